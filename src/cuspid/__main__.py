@@ -1,0 +1,3 @@
+from cuspid.cli.app import main
+
+main()

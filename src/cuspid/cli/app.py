@@ -1,0 +1,44 @@
+"""The `cuspid` command."""
+
+import io
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from cuspid.cli import data, read, train
+from cuspid.cli.console import err, text
+from cuspid.errors import CuspidError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command("read")(read.read)
+app.command("train")(train.train)
+app.add_typer(data.app, name="data")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"cuspid {version('cuspid')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Read dental images, and train the models that read them."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a narrow code page must not stop a run
+    try:
+        app(prog_name="cuspid")
+    except (CuspidError, OSError) as error:
+        err.print(text(f"Error: {error}", "red"), soft_wrap=True)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""Cuspid's dataset format, and importers for other formats."""

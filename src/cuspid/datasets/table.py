@@ -1,0 +1,124 @@
+"""CSV tables of labels, boxes or cephalometric landmarks."""
+
+from pathlib import Path
+
+from cuspid.datasets.format import Item
+from cuspid.datasets.source import Intake, split_named
+from cuspid.dental.cephalometry import LANDMARKS
+from cuspid.dental.conditions import condition_named
+from cuspid.dental.geometry import Box
+from cuspid.dental.views import VIEWS
+from cuspid.errors import CuspidError
+from cuspid.tables import Row, Table, column_key, read_table
+
+IMAGE = ("image", "imagepath", "filename", "file", "filepath", "path", "imagename", "imagefile")
+CLASS = ("class", "label", "classname", "category", "condition", "diagnosis", "finding")
+CORNERS = (("xmin", "x1"), ("ymin", "y1"), ("xmax", "x2"), ("ymax", "y2"))
+_OTHER = ("width", "height", "split", "patient", "patientid", "view", "tooth", "pixelmm")
+_YES, _NO = ("1", "1.0", "yes", "y", "true", "present"), ("0", "0.0", "no", "n", "false", "absent")
+
+
+def import_table(intake: Intake, path: Path) -> None:
+    table = read_table(
+        path,
+        lambda keys: len(keys) > 1 and not keys.isdisjoint(IMAGE),
+        "a column named image, filename or path, and at least one more",
+    )
+    landmarks = _landmark_columns(table)
+    used = {*IMAGE, *CLASS, *_OTHER, *sum(CORNERS, ()), *sum(landmarks.values(), ())}
+    flags = {
+        key: heading
+        for key, heading in table.headings.items()
+        if key not in used and (condition_named(heading) or heading in intake.renamed)
+    }
+    if ignored := [h for key, h in table.headings.items() if key not in used | flags.keys()]:
+        intake.problems.append(f"{path}: columns not understood: {', '.join(ignored)}.")
+    for row in table.rows:
+        image = _find_image(row.text(*IMAGE), path, intake.root)
+        if image is None:
+            intake.problems.append(f"{row.place}: no image '{row.text(*IMAGE)}'; left out.")
+        elif item := intake.item(image):
+            item.split = intake.split_of(path) or item.split
+            _describe(item, row)
+            if _size_agrees(intake, item, row):
+                _add_class(intake, item, row)
+                _add_flags(intake, item, row, flags)
+                _add_landmarks(item, row, landmarks)
+
+
+def _find_image(name: str, table: Path, root: Path) -> Path | None:
+    folders = (table.parent, table.parent / "images", table.with_suffix(""), root, root / "images")
+    places = (folder / name.replace("\\", "/") for folder in folders)
+    return next((place for place in places if len(name) < 1024 and place.is_file()), None)
+
+
+def _landmark_columns(table: Table) -> dict[str, tuple[str, str]]:
+    """Columns such as Sella_x or S_x; or 1_x to 19_x, in the order of ISBI 2015."""
+    keys = table.headings.keys()
+    numbered = "19x" in keys and "20x" not in keys
+    found = {}
+    for number, (name, short) in enumerate(LANDMARKS.items(), start=1):
+        stems = [name, *([short] if short.isalpha() else []), *([str(number)] if numbered else [])]
+        for stem in map(column_key, stems):
+            if {f"{stem}x", f"{stem}y"} <= keys:
+                found[name] = (f"{stem}x", f"{stem}y")
+    return found
+
+
+def _describe(item: Item, row: Row) -> None:
+    if text := row.text("split"):
+        if not (split := split_named(text)):
+            raise CuspidError(f"{row.place}: split should be train, val or test, not '{text}'.")
+        item.split = split
+    if text := row.text("view"):
+        if not (view := next((view for view in VIEWS if view == text.lower()), None)):
+            raise CuspidError(f"{row.place}: view should be one of {', '.join(VIEWS)}.")
+        item.view = view
+    item.patient = row.text("patient", "patientid") or item.patient
+    if (pixel_mm := row.number("pixelmm")) is not None:
+        if pixel_mm <= 0:
+            raise CuspidError(f"{row.place}: pixel_mm should be above zero.")
+        item.pixel_mm = pixel_mm
+
+
+def _size_agrees(intake: Intake, item: Item, row: Row) -> bool:
+    width, height = row.number("width") or item.width, row.number("height") or item.height
+    if (width, height) != (item.width, item.height):
+        intake.problems.append(
+            f"{row.place}: labelled at {width:g} x {height:g}, but the upright image is "
+            f"{item.width} x {item.height}; left out."
+        )
+    return (width, height) == (item.width, item.height)
+
+
+def _add_class(intake: Intake, item: Item, row: Row) -> None:
+    sides = [side for keys in CORNERS if (side := row.number(*keys)) is not None]
+    name = row.text(*CLASS) or row.text("tooth")
+    if len(sides) not in (0, 4) or (sides and not name):
+        intake.problems.append(f"{row.place}: a box needs a class and four corners; left out.")
+    elif name:
+        box: Box | None = (sides[0], sides[1], sides[2], sides[3]) if sides else None
+        tooth = intake.tooth(row.text("tooth").removesuffix(".0"))
+        if row.text("tooth") and not tooth:
+            raise CuspidError(
+                f"{row.place}: '{row.text('tooth')}' is no tooth in the --notation given."
+            )
+        intake.add_label(item, name, row.place, box, tooth=tooth)
+
+
+def _add_flags(intake: Intake, item: Item, row: Row, flags: dict[str, str]) -> None:
+    for key, heading in flags.items():
+        text = row.text(key).casefold()
+        if text in _YES:
+            intake.add_label(item, heading, row.place)
+        elif text in _NO:
+            item.absent.append(intake.meaning(heading)[0] or heading)
+        elif text not in ("", "na", "n/a", "?", "unknown"):
+            raise CuspidError(f"{row.place}: {heading} should be yes, no or blank, not '{text}'.")
+
+
+def _add_landmarks(item: Item, row: Row, columns: dict[str, tuple[str, str]]) -> None:
+    for name, (x_key, y_key) in columns.items():
+        x, y = row.number(x_key), row.number(y_key)
+        if x is not None and y is not None:
+            item.landmarks[name] = (x, y)

@@ -1,0 +1,264 @@
+# Every sentence of a report. The Chinese is a model-written translation.
+
+# Shared words
+list_separator: {en: ", ", zh: "、"}
+answer_yes: {en: "Yes", zh: "是"}
+answer_no: {en: "No", zh: "否"}
+answer_uncertain: {en: "Uncertain", zh: "不确定"}
+answer_failed: {en: "Failed", zh: "失败"}
+answer_none: {en: "None", zh: "无"}
+answer_normal: {en: "Normal", zh: "正常"}
+answer_abnormal: {en: "Abnormal", zh: "异常"}
+answer_class: {en: "Class {numeral}", zh: "{numeral}类"}
+view_panoramic: {en: "Panoramic radiograph", zh: "全景片"}
+view_lateral: {en: "Lateral cephalogram", zh: "头颅侧位片"}
+view_periapical: {en: "Periapical radiograph", zh: "根尖片"}
+view_bitewing: {en: "Bitewing radiograph", zh: "咬翼片"}
+view_front: {en: "Frontal intraoral photo", zh: "正面口内照"}
+view_left: {en: "Left buccal photo", zh: "左侧口内照"}
+view_right: {en: "Right buccal photo", zh: "右侧口内照"}
+view_upper: {en: "Upper occlusal photo", zh: "上颌𬌗面照"}
+view_lower: {en: "Lower occlusal photo", zh: "下颌𬌗面照"}
+view_photo: {en: "Intraoral photo", zh: "口内照"}
+view_histology: {en: "Histology image", zh: "组织病理图像"}
+view_video: {en: "Video", zh: "视频"}
+view_scan3d: {en: "CBCT or 3D scan", zh: "CBCT或三维扫描"}
+view_unknown: {en: "Unrecognised image", zh: "无法识别的图像"}
+upper_right_posterior: {en: "upper right posterior", zh: "上牙列右侧后牙区"}
+upper_anterior: {en: "upper anterior", zh: "上牙列前牙区"}
+upper_left_posterior: {en: "upper left posterior", zh: "上牙列左侧后牙区"}
+lower_right_posterior: {en: "lower right posterior", zh: "下牙列右侧后牙区"}
+lower_anterior: {en: "lower anterior", zh: "下牙列前牙区"}
+lower_left_posterior: {en: "lower left posterior", zh: "下牙列左侧后牙区"}
+unit_deg: {en: "°", zh: "°"}
+unit_mm: {en: " mm", zh: " mm"}
+unit_%: {en: "%", zh: "%"}
+
+# Notices and warnings
+notice:
+  en: "Research software, not a medical device: a dentist must check every statement against the images. Cysts, tumours, fractures and bone loss were not looked for by the built-in reader."
+  zh: "本软件仅供研究，不是医疗器械：每项结论均须由牙医对照影像核实。内置阅片模型未检查囊肿、肿瘤、骨折及骨吸收。"
+synthetic:
+  en: "Synthetic demo. Each image is an average of more than 100 radiographs and shows no real patient. The findings come from the real models."
+  zh: "合成演示：每张图像均为一百余张X线片的平均图像，不对应任何真实患者。结论由实际模型得出。"
+several_patients:
+  en: "These files may hold more than one patient or visit ({reason}). If each sub-folder is one patient, use --patients; to read every image on its own, use --each."
+  zh: "这些文件可能来自多位患者或多次就诊（{reason}）。若每个子文件夹对应一位患者，请使用 --patients；若要逐张单独阅片，请使用 --each。"
+reason_repeated_view: {en: "{view}: {count} images", zh: "{view}共{count}张"}
+reason_repeated_folders:
+  en: "sub-folders repeat the same files or views"
+  zh: "各子文件夹中有重复的文件名或影像类型"
+split_by_dicom:
+  en: "The DICOM tags show several patients or visits, so each has its own report."
+  zh: "DICOM标签显示有多位患者或多次就诊，已分别生成报告。"
+no_identity:
+  en: "These files carry no patient id and date that tie them to one of the DICOM patients beside them."
+  zh: "这些文件缺少患者编号或日期，无法归入同目录中的任何一位DICOM患者。"
+outside_patient_folder:
+  en: "This image lies outside every patient's folder, so it is read on its own."
+  zh: "该图像不在任何患者的文件夹中，因此单独阅片。"
+own_specialists:
+  en: "Read with your own models for: {names}. The shipped model cards do not describe them."
+  zh: "以下模型为用户自有模型：{names}。随附的模型卡不适用于它们。"
+automatic_contrast:
+  en: "The file has no usable display window, so contrast was set from the pixel values."
+  zh: "文件没有可用的显示窗，对比度已按像素值自动设定。"
+squared_pixels:
+  en: "The pixels were not square. The image was stretched to true proportions, and coordinates refer to the stretched image."
+  zh: "像素不是正方形，图像已拉伸至真实比例，坐标以拉伸后的图像为准。"
+first_frame:
+  en: "The file holds several frames or pages; only the first was used."
+  zh: "文件包含多帧或多页，仅使用了第一帧。"
+mistagged_colour:
+  en: "The file is tagged YBR but holds RGB values, so it was shown as RGB."
+  zh: "文件标记为YBR，实际为RGB数据，已按RGB显示。"
+beyond_reader:
+  en: "{view}: beyond the built-in reader, which reads panoramics and lateral cephalograms. Nothing was assessed."
+  zh: "{view}：超出内置阅片模型的范围（仅支持全景片和头颅侧位片），未作任何评估。"
+series:
+  en: "This is the first of {count} files in its series."
+  zh: "这是该序列{count}个文件中的第一个。"
+not_recognised:
+  en: "Not recognised as a dental image that the built-in reader knows, so nothing was assessed. Periapicals, bitewings and CBCT slices are beyond it. If this is a panoramic or a cephalogram, say so with --view."
+  zh: "未能识别为内置阅片模型支持的牙科影像，未作任何评估。根尖片、咬翼片和CBCT切片不在其范围内。若这是全景片或头颅侧位片，请用 --view 指定。"
+view_disputed:
+  en: "The view was given, but the pixels look more like this: {view}. Check the result with care."
+  zh: "影像类型由外部指定，但图像更像：{view}。请谨慎核对结果。"
+turned:
+  en: "The radiograph is stored sideways or upside down and was read upright. If it is also mirrored, left and right are swapped."
+  zh: "该X线片横置或倒置，已转正后阅片。若同时存在镜像，则左右相反。"
+negative:
+  en: "The radiograph is a negative, with dark bone, and was inverted for reading."
+  zh: "该X线片为负片（骨质呈暗色），已反相后阅片。"
+low_resolution:
+  en: "The image is only {width} x {height} pixels, so the result is less reliable."
+  zh: "图像仅有{width} x {height}像素，结果可靠性较低。"
+no_teeth_found:
+  en: "No row of teeth was found, and the image does not look like a panoramic. Nothing was assessed."
+  zh: "未找到牙列，且图像不像全景片，未作任何评估。"
+no_teeth_seen:
+  en: "No teeth were found. The jaws may be toothless, or the image unreadable."
+  zh: "未找到牙齿：可能为无牙颌，也可能图像无法判读。"
+child:
+  en: "This looks like a child's primary or mixed dentition. Tooth numbers are unreliable, primary teeth are not numbered, and missing and impacted teeth were not assessed: an unerupted tooth is not an impacted one."
+  zh: "图像像是儿童的乳牙列或混合牙列。牙位编号不可靠，乳牙未编号，且未评估缺失牙和阻生牙：未萌出不等于阻生。"
+long_bridge:
+  en: "There seems to be a long bridge or a run of crowns. Tooth numbers there are unreliable, and a pontic or an implant may be counted as a tooth."
+  zh: "图像中似有长桥或连续冠。该处牙位编号不可靠，桥体或种植体可能被计为天然牙。"
+unsure_numbers:
+  en: "The numbering of these teeth is unreliable: {teeth}."
+  zh: "以下牙位的编号不可靠：{teeth}。"
+unnumbered:
+  en: "Tooth-like shapes that fit no number: {count}. They may be primary or supernumerary teeth, or root remnants."
+  zh: "有{count}个类牙影像无法编号，可能是乳牙、多生牙或残根。"
+no_landmarks:
+  en: "The landmarks could not be placed with confidence, so nothing was measured."
+  zh: "无法可靠地定位标志点，未作测量。"
+faces_left:
+  en: "The head faces left; it was mirrored for reading."
+  zh: "头部朝左，已镜像后阅片。"
+landmarks_outside:
+  en: "Outside the image, so measures that need them are left out: {names}."
+  zh: "以下标志点位于图像之外，相关测量已略去：{names}。"
+landmarks_unsure:
+  en: "Check these landmarks, which the model was unsure of: {names}."
+  zh: "以下标志点把握较低，请核对：{names}。"
+no_scale:
+  en: "The image has no scale, so only angles and ratios are given. For millimetres, use --pixel-mm."
+  zh: "图像没有比例尺，仅给出角度和比值。如需毫米值，请使用 --pixel-mm。"
+scale_estimated:
+  en: "Millimetres are estimated from the detector's spacing and the stated magnification."
+  zh: "毫米值根据探测器像素间距和标称放大率估算。"
+scale_at_detector:
+  en: "Millimetres are at the detector and are not corrected for magnification."
+  zh: "毫米值为探测器平面上的数值，未校正放大率。"
+scale_implausible:
+  en: "The scale makes S-N {length:.0f} mm long, which is not plausible. Check it before using any millimetre value."
+  zh: "按此比例S-N长{length:.0f} mm，不合常理。使用任何毫米值之前请先核对比例。"
+
+# Rationales
+teeth_caption:
+  en: "{count} teeth were found and numbered: {upper} in the upper jaw and {lower} in the lower."
+  zh: "共找到并编号{count}颗牙：上颌{upper}颗，下颌{lower}颗。"
+gaps_none:
+  en: "Every position from central incisor to second molar holds a numbered tooth."
+  zh: "从中切牙到第二磨牙的每个牙位均有已编号的牙。"
+third_molars_none: {en: "All four third molars were found.", zh: "四颗第三磨牙均已找到。"}
+gaps_sure:
+  en: "{teeth}: no tooth took this number, and the model shows no clear trace of one at the site."
+  zh: "{teeth}：没有牙被编为该牙位，相应位置也没有明显的牙体迹象。"
+doubt_numbering:
+  en: "{teeth}: a neighbouring tooth could carry this number instead."
+  zh: "{teeth}：邻牙也可能是该牙位。"
+doubt_trace:
+  en: "{teeth}: the model responds faintly at the site, so it may have overlooked a tooth."
+  zh: "{teeth}：模型在该处有微弱响应，可能漏检。"
+doubt_occupied:
+  en: "{teeth}: the site is about as radiopaque as the teeth near it, so a pontic, an implant, a primary tooth or an overlooked tooth may stand there."
+  zh: "{teeth}：该处密度与邻牙相近，可能有桥体、种植体、乳牙或漏检的牙。"
+doubt_outside:
+  en: "{teeth}: the site lies at or beyond the edge of the image."
+  zh: "{teeth}：该牙位位于图像边缘或图像之外。"
+doubt_poor_image:
+  en: "{teeth}: the teeth on this image were read with low confidence, so one may have been overlooked."
+  zh: "{teeth}：本片牙齿识别的把握较低，可能漏检。"
+tooth_score:
+  en: "Tooth {tooth}: the classifier gives {probability:.0%}."
+  zh: "{tooth}：分类器给出的概率为{probability:.0%}。"
+tooth_highest:
+  en: "No tooth reaches the threshold of 50%; the highest is {tooth}, with {probability:.0%}."
+  zh: "没有牙达到50%的阈值；最高为{tooth}，{probability:.0%}。"
+tooth_tilt:
+  en: "Its long axis is about {degrees:.0f}° from that of {neighbour}."
+  zh: "其长轴与{neighbour}约成{degrees:.0f}°。"
+tooth_depth:
+  en: "Its crown stops short of the line of the bite by about {depth:.0%} of a tooth's length."
+  zh: "其牙冠距咬合线约为一个牙长的{depth:.0%}。"
+tooth_germ:
+  en: "Its outline is only {length:.0%} of a usual tooth's length, so it may still be developing."
+  zh: "其轮廓仅为一般牙长的{length:.0%}，可能仍在发育。"
+conclusion: {en: "{task}: {answer}.", zh: "{task}：{answer}。"}
+conclusion_teeth: {en: "{task}: {teeth}.", zh: "{task}：{teeth}。"}
+conclusion_doubt: {en: "Uncertain: {teeth}.", zh: "不确定：{teeth}。"}
+ceph_caption:
+  en: "{count} landmarks were placed. {values}."
+  zh: "已定位{count}个标志点。{values}。"
+ceph_range:
+  en: "The usual range of {name} is {low:g}° to {high:g}°; {value:.1f}° is {side}."
+  zh: "{name}的正常范围为{low:g}°至{high:g}°；{value:.1f}°{side}。"
+side_low: {en: "below it", zh: "低于该范围"}
+side_within: {en: "within it", zh: "在该范围内"}
+side_high: {en: "above it", zh: "高于该范围"}
+ceph_borderline:
+  en: "That is within the measurement error ({error:.1f}°) of a cut-off, so it is borderline."
+  zh: "该值与界值之差小于测量误差（{error:.1f}°），属临界。"
+ceph_clear:
+  en: "That is further from the cut-off than the measurement error ({error:.1f}°)."
+  zh: "该值与界值之差大于测量误差（{error:.1f}°）。"
+ceph_overcall:
+  en: "Textbook ranges flag most orthodontic patients, and the angle also moves with the slope of S-N."
+  zh: "教科书范围会使多数正畸患者被判为异常，且该角度也受S-N平面倾斜度影响。"
+
+# The page and the terminal
+page_title: {en: "Dental imaging report", zh: "牙科影像报告"}
+case: {en: "Case", zh: "病例"}
+summary: {en: "Summary", zh: "摘要"}
+finding: {en: "Finding", zh: "项目"}
+result: {en: "Result", zh: "结果"}
+where: {en: "Where", zh: "部位"}
+probability: {en: "Probability", zh: "概率"}
+probability_yes: {en: "Probability of yes", zh: "为“是”的概率"}
+source_builtin: {en: "built-in", zh: "内置模型"}
+borderline: {en: "borderline", zh: "临界"}
+experimental: {en: "experimental", zh: "实验性"}
+experimental_heading: {en: "Jaw position", zh: "颌骨位置"}
+uncertain_teeth: {en: "uncertain: {teeth}", zh: "不确定：{teeth}"}
+disagreement: {en: "answers differ: {votes}", zh: "结果不一：{votes}"}
+not_found: {en: "Looked for and not found", zh: "已检查且未发现"}
+nothing_assessed:
+  en: "Nothing was assessed. This says nothing about the patient's health."
+  zh: "未作任何评估，不能据此判断患者的健康状况。"
+nothing_found:
+  en: "Nothing was found among the tasks that were assessed."
+  zh: "已评估的项目中未见异常。"
+not_assessed: {en: "Not assessed", zh: "未评估"}
+problems: {en: "Files that could not be read", zh: "无法读取的文件"}
+skipped: {en: "Other files, passed over", zh: "已跳过的其他文件"}
+and_more: {en: "and {count} more", zh: "另有{count}个"}
+teeth_count: {en: "{count} teeth", zh: "{count}颗牙"}
+landmarks_count: {en: "{count} landmarks", zh: "{count}个标志点"}
+view_from_option: {en: "view as given", zh: "类型由用户指定"}
+view_from_dicom: {en: "view from DICOM tags", zh: "类型来自DICOM标签"}
+view_from_pixels: {en: "view from the pixels", zh: "类型由图像判断"}
+view_from_name:
+  en: "view from the pixels and the file name"
+  zh: "类型由图像和文件名判断"
+view_from_format: {en: "view from the file format", zh: "类型由文件格式判断"}
+tooth_chart: {en: "Tooth chart", zh: "牙位图"}
+notation_fdi: {en: "FDI numbers", zh: "FDI牙位"}
+notation_universal: {en: "Universal numbers", zh: "通用编号"}
+notation_palmer: {en: "Palmer notation", zh: "Palmer牙位"}
+chart_found: {en: "Found", zh: "已找到"}
+chart_flagged: {en: "Finding", zh: "有发现"}
+chart_missing: {en: "Missing", zh: "缺失"}
+chart_absent: {en: "Absent third molar", zh: "第三磨牙缺如"}
+chart_uncertain: {en: "Uncertain", zh: "不确定"}
+chart_unassessed: {en: "Not assessed", zh: "未评估"}
+show_overlay: {en: "Show overlay", zh: "显示标注"}
+measure: {en: "Measure", zh: "测量项目"}
+value: {en: "Value", zh: "测量值"}
+norm: {en: "Norm", zh: "正常值"}
+deviation: {en: "Deviation (SD)", zh: "偏差（标准差）"}
+status_low: {en: "low", zh: "偏小"}
+status_within: {en: "in range", zh: "正常"}
+status_high: {en: "high", zh: "偏大"}
+norms_note:
+  en: "Norms: {name}. The band on each bar is the mean ± 1 SD; the whisker is the model's typical error."
+  zh: "正常值：{name}。色带为均值±1个标准差，横线为模型的一般误差。"
+scale_note: {en: "{pixel_mm:.3g} mm a pixel", zh: "每像素{pixel_mm:.3g} mm"}
+rationale_caption: {en: "Caption", zh: "所见"}
+rationale_think: {en: "Think", zh: "分析"}
+rationale_answer: {en: "Answer", zh: "结论"}
+reviewed_by: {en: "Reviewed by", zh: "审核医师"}
+date: {en: "Date", zh: "日期"}
+saved: {en: "Report", zh: "报告"}

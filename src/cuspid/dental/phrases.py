@@ -1,0 +1,48 @@
+"""The words of a report, in English or Chinese."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from cuspid.dental.conditions import Language, conditions, packaged
+from cuspid.dental.report import Answer
+from cuspid.dental.teeth import Notation, to_notation
+
+
+@cache
+def _catalogue() -> dict[str, dict[Language, str]]:
+    catalogue: dict[str, dict[Language, str]] = packaged("phrases.yaml")
+    return catalogue
+
+
+@dataclass(frozen=True)
+class Phrases:
+    lang: Language = "en"
+    notation: Notation = "fdi"
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        return _catalogue()[key][self.lang].format(**values)
+
+    def join(self, parts: Iterable[str]) -> str:
+        return self("list_separator").join(parts)
+
+    def tooth(self, fdi: str) -> str:
+        return to_notation(fdi, self.notation)
+
+    def teeth(self, numbers: Iterable[str | None]) -> str:
+        return self.join(self.tooth(fdi) for fdi in numbers if fdi)
+
+    def task(self, task: str) -> str:
+        known = conditions().get(task)
+        return known.name(self.lang) if known else task.replace("_", " ")
+
+    def title(self, task: str) -> str:
+        name = self.task(task)
+        return name[:1].upper() + name[1:]
+
+    def answer(self, answer: Answer) -> str:
+        if isinstance(answer, list):
+            return self.join(map(self.task, answer)) or self("answer_none")
+        if answer in ("I", "II", "III"):
+            return self("answer_class", numeral=answer)
+        return self(f"answer_{answer}") if f"answer_{answer}" in _catalogue() else answer

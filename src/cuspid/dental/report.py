@@ -1,0 +1,140 @@
+"""The records of a report. docs/report.md describes their JSON."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from cuspid.dental.cephalometry import Scale, Unit
+from cuspid.dental.conditions import Language
+from cuspid.dental.geometry import Box, Point
+from cuspid.dental.norms import Norm
+from cuspid.dental.teeth import Region
+from cuspid.dental.views import View
+
+BUILTIN = "builtin"
+
+Answer = str | list[str]
+"""`yes`, `no`, `uncertain`, `failed`, a class such as `II`, or a list of conditions."""
+
+ViewSource = Literal["option", "dicom", "pixels", "name", "format"]
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Tooth(_Record):
+    fdi: str
+    box: Box
+    outline: list[Point]
+    confidence: float
+
+
+class Site(_Record):
+    """A place on an image that a finding refers to."""
+
+    tooth: str | None = None
+    box: Box | None = None
+    probability: float | None = None
+
+
+class Finding(_Record):
+    """One source's answer to one task on one image."""
+
+    task: str
+    answer: Answer
+    probability: float | None = None
+    """Of `yes` for a yes/no task, whatever the answer; otherwise of the class given."""
+    source: str = BUILTIN
+    sites: list[Site] = []
+    """Where the answer holds."""
+    uncertain_sites: list[Site] = []
+    """Further places in doubt, when the answer is `yes`."""
+    regions: list[Region] = []
+    rationale: str = ""
+    borderline: bool = False
+    """The deciding measurement is within its error of a cut-off."""
+    experimental: bool = False
+    error: str | None = None
+    """Why the answer is `failed`."""
+
+
+class Measurement(_Record):
+    value: float
+    unit: Unit
+    error: float | None = None
+    """The model's root-mean-square error for this measure on its validation images."""
+    norm: Norm | None = None
+    deviation: float | None = None
+    """Standard deviations from the norm's mean."""
+    status: Literal["low", "within", "high"] | None = None
+    borderline: bool = False
+
+
+class ImageReport(_Record):
+    """What was read from one image. Coordinates are pixels of the upright image."""
+
+    path: str
+    view: View
+    view_source: ViewSource = "pixels"
+    width: int
+    height: int
+    """Both are 0 for a video or a mesh."""
+    scale: Scale | None = None
+    teeth: list[Tooth] = []
+    landmarks: dict[str, Point] = {}
+    measurements: dict[str, Measurement] = {}
+    findings: list[Finding] = []
+    not_assessed: list[str] = []
+    """Tasks that suit this view and that no model answered."""
+    warnings: list[str] = []
+
+
+class SummaryItem(_Record):
+    """One task for the whole patient."""
+
+    task: str
+    answer: Answer
+    teeth: list[str] = []
+    uncertain_teeth: list[str] = []
+    regions: list[Region] = []
+    sources: list[str] = []
+    borderline: bool = False
+    votes: dict[str, int] = {}
+    """How many findings gave each answer."""
+
+
+class Problem(_Record):
+    """A file that could not be read."""
+
+    path: str
+    error: str
+
+
+class Report(_Record):
+    """One patient at one visit."""
+
+    format: Literal[1] = 1
+    case: str
+    images: list[ImageReport] = []
+    summary: list[SummaryItem] = []
+    """Every task whose answer is not `no`, without the experimental ones."""
+    problems: list[Problem] = []
+    warnings: list[str] = []
+    skipped: list[str] = []
+    """Files in the given folders that are not images."""
+    norms: str | None = None
+    """The name of the table that measurements are compared with."""
+    lang: Language = "en"
+    synthetic: bool = False
+    notice: str = ""
+    """What the report is not, and what it did not look for."""
+    version: str = ""
+    """Of the Cuspid that wrote it."""
+
+
+def rationale(caption: str, think: list[str], answer: str) -> str:
+    """A rationale in OralGPT-Omni's three parts."""
+    return (
+        f"<Caption>{caption}</Caption>\n<Think>{' '.join(think)}</Think>\n<Answer>{answer}</Answer>"
+    )

@@ -1,0 +1,23 @@
+"""Errors whose message is written for the user."""
+
+from pydantic import ValidationError
+
+
+class CuspidError(Exception):
+    """Bad input or usage. The message says what was expected and what to do."""
+
+
+def missing_extra(feature: str, extra: str) -> CuspidError:
+    """The error for a feature whose optional packages are not installed."""
+    return CuspidError(
+        f"{feature} needs the '{extra}' extra. In the Cuspid checkout, run: "
+        f'pip install ".[{extra}]"'
+    )
+
+
+def first_fault(error: ValidationError) -> str:
+    """One line that names the first invalid field of a record."""
+    fault = error.errors()[0]
+    message = fault["msg"].removeprefix("Value error, ")
+    field = ".".join(str(part) for part in fault["loc"])
+    return f"{field}: {message}" if field else message

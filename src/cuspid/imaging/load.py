@@ -1,0 +1,89 @@
+"""Telling files apart by content, and loading the images among them."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from cuspid.imaging.picture import MAX_FILE_BYTES, Picture, UnreadableImageError
+from cuspid.imaging.raster import load_raster
+
+Kind = Literal["raster", "dicom", "video", "mesh", "other"]
+
+IMAGE_SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".heif"}
+    | {".dcm", ".dicom"}
+)
+"""A file with one of these names was meant as an image, so it is never passed over as stray."""
+
+_SIGNATURES: list[tuple[Kind, re.Pattern[bytes]]] = [
+    (kind, re.compile(pattern, re.DOTALL))
+    for kind, pattern in (
+        ("dicom", rb".{128}DICM"),  # first: a DICOM preamble may hold a TIFF header
+        ("raster", rb"\xff\xd8\xff|\x89PNG|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM.{12}.\0\0\0"),
+        ("raster", rb"....ftyp(hei[cxms]|hev[cx]|mif1|msf1)"),
+        ("dicom", rb"[\x02\x08]\0[\x00-\x20]\0([A-Z]{2}|.\0\0\0)"),  # saved without a preamble
+        ("video", rb"....ftyp(iso|mp4|avc1|qt  |M4V|3g|XAVC|MSNV)|RIFF....AVI |\x1a\x45\xdf\xa3"),
+        ("mesh", rb"ply\r?\n"),
+    )
+]
+
+
+def kind_of(path: Path) -> Kind:
+    """What a file holds. Only STL and OBJ, which have no signature, are known by name."""
+    try:
+        if not path.is_file():
+            raise UnreadableImageError("No such file." if not path.exists() else "Not a file.")
+        with path.open("rb") as file:
+            start = file.read(132)
+    except OSError as error:
+        raise UnreadableImageError(f"Cannot be opened: {error.strerror}.") from None
+    if start and path.suffix.lower() in (".stl", ".obj"):
+        return "mesh"
+    return next((kind for kind, signature in _SIGNATURES if signature.match(start)), "other")
+
+
+def load_image(path: Path) -> Picture:
+    """Load an image of any supported format.
+
+    Raises:
+        UnreadableImageError: The file is missing, empty, damaged, too large or no image.
+    """
+    kind = kind_of(path)
+    size = path.stat().st_size
+    if size == 0:
+        raise UnreadableImageError("The file is empty.")
+    if size > MAX_FILE_BYTES:
+        raise UnreadableImageError(
+            f"Too large: {size // 2**20} MB, and the limit is {MAX_FILE_BYTES // 2**20} MB."
+        )
+    if kind == "raster":
+        return load_raster(path)
+    if kind == "dicom":
+        from cuspid.imaging.dicom import load_dicom  # pydicom is slow to import
+
+        return load_dicom(path)
+    raise UnreadableImageError("Not a JPEG, PNG, TIFF, BMP, WebP, HEIC or DICOM image.")
+
+
+def files_under(folder: Path) -> Iterator[Path]:
+    """Every visible file below a folder, in name order. No folder is entered twice.
+
+    A folder that cannot be listed is yielded itself, so that the caller reports it.
+    """
+    seen = set()
+    locked: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=locked.append, followlinks=True):
+        real = os.path.realpath(parent)
+        if real in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(filter(is_visible, folders))
+        yield from (Path(parent, name) for name in sorted(filter(is_visible, names)))
+    yield from (Path(error.filename) for error in locked)
+
+
+def is_visible(name: str) -> bool:
+    return not name.startswith(".") and name not in ("__MACOSX", "Thumbs.db", "desktop.ini")

@@ -1,0 +1,88 @@
+"""JPEG, PNG, TIFF, BMP, WebP and HEIC."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pi_heif
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+
+from cuspid.imaging.picture import (
+    MAX_PIXELS,
+    Picture,
+    Pixels,
+    UnreadableImageError,
+    check_size,
+    with_square_pixels,
+)
+from cuspid.imaging.tones import apply_curve, automatic_curve, sample_of
+
+pi_heif.register_heif_opener()  # it applies HEIC's own rotation and resets the EXIF one
+FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "HEIF")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
+            check_size(*image.size)
+            yield image
+    except UnreadableImageError:
+        raise
+    except Image.DecompressionBombError:
+        limit = MAX_PIXELS // 10**6
+        raise UnreadableImageError(f"Too large: the limit is {limit} megapixels.") from None
+    except UnidentifiedImageError:
+        raise UnreadableImageError("Damaged: the image's header cannot be read.") from None
+    except Exception as error:  # Pillow's decoders raise many types
+        raise UnreadableImageError(f"Damaged: {str(error).strip().rstrip('.')}.") from None
+
+
+def load_raster(path: Path) -> Picture:
+    with _opened(path) as image:
+        notes = []
+        if image.format == "TIFF" and getattr(image, "is_animated", False):
+            notes.append("first_frame")
+        across, down = (float(dots) for dots in image.info.get("dpi", (1, 1)))
+        if _is_sideways(image):
+            across, down = down, across
+        deep_colour = image.mode == "RGB" and ";16" in str(image.tile)
+        if deep_colour:
+            pixels = _deep_colour(path)
+        else:
+            ImageOps.exif_transpose(image, in_place=True)
+            pixels = _pixels(image)
+    if pixels.dtype != np.uint8:
+        pixels = apply_curve(pixels, automatic_curve(sample_of(pixels)))
+        notes.append("automatic_contrast")
+    square = with_square_pixels(pixels, across / down) if across > 0 and down > 0 else pixels
+    if square is not pixels:
+        notes.append("squared_pixels")
+    return Picture(square, notes=tuple(notes))
+
+
+def _is_sideways(image: Image.Image) -> bool:
+    return image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+
+
+def _deep_colour(path: Path) -> Pixels:
+    """Pillow keeps only the top byte of 16-bit colour, which leaves 12-bit data nearly black."""
+    pixels = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)
+    if pixels is None:
+        raise UnreadableImageError("Damaged: the pixel data cannot be decoded.")
+    return pixels[..., ::-1]
+
+
+def _pixels(image: Image.Image) -> Pixels:
+    if image.mode.startswith("I") or image.mode in ("F", "L", "RGB"):
+        return np.asarray(image)
+    if image.has_transparency_data:
+        return np.asarray(
+            Image.alpha_composite(
+                Image.new("RGBA", image.size, "black"), image.convert("RGBA")
+            ).convert("RGB")
+        )
+    return np.asarray(image.convert("RGB"))

@@ -1,0 +1,132 @@
+"""Reading a lateral cephalogram: landmarks, measurements and what follows from them."""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from cuspid.dental.cephalometry import LANDMARKS, MEASURES, measure
+from cuspid.dental.geometry import Point
+from cuspid.dental.norms import Norms
+from cuspid.dental.phrases import Phrases
+from cuspid.dental.report import Finding, ImageReport, Measurement, rationale
+from cuspid.specialists.frames import Array
+from cuspid.specialists.landmarks import find_landmarks
+from cuspid.specialists.runtime import Specialists
+from cuspid.specialists.view import Pose
+
+MIN_SURENESS = 0.7
+MAX_MISFIT = 0.25
+SURE_LANDMARK = 0.75
+PLAUSIBLE_SN_MM = (50, 95)
+
+_CLASSES = {"within": "I", "high": "II", "low": "III"}
+_JAW_TASKS = {
+    "maxillary_protrusion": ("SNA", "high"),
+    "maxillary_hypoplasia": ("SNA", "low"),
+    "mandibular_protrusion": ("SNB", "high"),
+    "mandibular_retrognathism": ("SNB", "low"),
+}
+
+
+def read_cephalogram(
+    image: ImageReport,
+    grey: Array,
+    pose: Pose,
+    specialists: Specialists,
+    norms: Norms,
+    say: Phrases,
+) -> bool:
+    """Fill in `image`. False, leaving it alone, if no head in profile is found."""
+    coarse, fine = specialists["landmarks"], specialists["landmarks-fine"]
+    tries = {p: find_landmarks(p.undo(grey), coarse, fine) for p in pose.candidates}
+    pose = max(tries, key=lambda p: tries[p].sureness)
+    tracing = tries[pose]
+    if tracing.sureness < MIN_SURENESS or tracing.misfit > MAX_MISFIT:
+        return False
+
+    for name, point in tracing.points.items():
+        x, y = pose.restore(np.array(point), (image.width, image.height)).round(1).tolist()
+        image.landmarks[name] = (x, y)
+    pixel_mm = image.scale.pixel_mm if image.scale else None
+    image.measurements = compare(
+        image.landmarks, pixel_mm, norms, coarse.settings.get("errors", {})
+    )
+    image.findings += findings_from(image.measurements, len(image.landmarks), say)
+
+    image.warnings += map(say, pose.notes + ["faces_left"] * tracing.faces_left)
+    if outside := [name for name in LANDMARKS if name not in tracing.points]:
+        image.warnings.append(say("landmarks_outside", names=say.join(outside)))
+    if unsure := [name for name, sure in tracing.confidence.items() if sure < SURE_LANDMARK]:
+        image.warnings.append(say("landmarks_unsure", names=say.join(unsure)))
+    image.warnings += _scale_warnings(image, say)
+    return True
+
+
+def _scale_warnings(image: ImageReport, say: Phrases) -> list[str]:
+    if image.scale is None:
+        return [say("no_scale")]
+    keys = {"estimated": ["scale_estimated"], "at detector": ["scale_at_detector"]}
+    warnings = [say(key) for key in keys.get(image.scale.basis, [])]
+    length = image.measurements.get("S-N")
+    if length and not PLAUSIBLE_SN_MM[0] <= length.value <= PLAUSIBLE_SN_MM[1]:
+        warnings.append(say("scale_implausible", length=length.value))
+    return warnings
+
+
+def compare(
+    landmarks: dict[str, Point], pixel_mm: float | None, norms: Norms, errors: dict[str, float]
+) -> dict[str, Measurement]:
+    """Measure, and set each value against its norm."""
+    measurements = {}
+    for name, exact in measure(landmarks, pixel_mm).items():
+        value, error = round(exact, 2), errors.get(name)
+        entry = Measurement(value=value, unit=MEASURES[name].unit, error=error)
+        if norm := norms.norms.get(name):
+            entry.norm, entry.status = norm, norm.side(value)
+            entry.deviation = round((value - norm.mean) / norm.sd, 2)
+            entry.borderline = min(abs(value - norm.low), abs(value - norm.high)) < (error or 0)
+        measurements[name] = entry
+    return measurements
+
+
+def findings_from(
+    measurements: dict[str, Measurement], landmarks: int, say: Phrases
+) -> list[Finding]:
+    """The skeletal class from ANB, and the four jaw positions from SNA and SNB."""
+    angles = {n: m for n, m in measurements.items() if n in ("SNA", "SNB", "ANB")}
+    values = say.join(f"{name} {angle.value:.1f}°" for name, angle in angles.items())
+    caption = say("ceph_caption", count=landmarks, values=values)
+    findings = []
+    for task, (name, side) in {"skeletal_classification": ("ANB", None), **_JAW_TASKS}.items():
+        angle = angles.get(name)
+        if not (angle and angle.norm and angle.status):
+            continue
+        norm, error = angle.norm, angle.error or 0
+        spread = NormalDist(angle.value, max(error, 1e-6))
+        chances = {"low": spread.cdf(norm.low), "high": 1 - spread.cdf(norm.high)}
+        chances["within"] = 1 - chances["low"] - chances["high"]
+        if side is None:
+            answer, borderline = _CLASSES[angle.status], angle.borderline
+        else:
+            borderline = abs(angle.value - (norm.high if side == "high" else norm.low)) < error
+            answer = "uncertain" if borderline else "yes" if angle.status == side else "no"
+        place = say(f"side_{angle.status}")
+        think = [
+            say(
+                "ceph_range", name=name, low=norm.low, high=norm.high, value=angle.value, side=place
+            ),
+            say("ceph_borderline" if borderline else "ceph_clear", error=error),
+            *([say("ceph_overcall")] if side and answer != "no" else []),
+        ]
+        verdict = say("conclusion", task=say.title(task), answer=say.answer(answer))
+        findings.append(
+            Finding(
+                task=task,
+                answer=answer,
+                probability=round(min(max(chances[side or angle.status], 0.01), 0.99), 3),
+                rationale=rationale(caption, think, verdict),
+                borderline=borderline,
+                experimental=side is not None,
+            )
+        )
+    return findings

@@ -1,0 +1,182 @@
+"""Reading a panoramic radiograph: teeth, gaps and per-tooth findings."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from cuspid.dental.geometry import Box, bounds
+from cuspid.dental.phrases import Phrases
+from cuspid.dental.report import Finding, ImageReport, Site, Tooth, rationale
+from cuspid.dental.teeth import is_third_molar, is_upper, regions_of
+from cuspid.specialists.arch import Stance, sizes_of, stance_of
+from cuspid.specialists.frames import Array, fit_within
+from cuspid.specialists.gaps import Gap, find_gaps
+from cuspid.specialists.panoramic_findings import mouth_findings, tooth_findings
+from cuspid.specialists.runtime import Specialists
+from cuspid.specialists.teeth import Dentition, find_teeth
+from cuspid.specialists.view import Pose
+
+WORKING_SIDE = 1000
+SURE_NUMBER = 0.6
+YES, DOUBT = 0.5, 0.3
+UNERUPTED_DEPTH = 0.33
+"""A crown this far from the line of the bite, in tooth lengths, has not erupted."""
+CHILD_UNERUPTED = 4
+GERM_LENGTH = 0.55
+
+
+def _convincing(dentition: Dentition) -> int:
+    return sum(tooth.confidence > 0.8 for tooth in dentition.teeth.values())
+
+
+def read_panoramic(
+    image: ImageReport,
+    grey: Array,
+    pose: Pose,
+    *,
+    looks_right: bool,
+    specialists: Specialists,
+    say: Phrases,
+) -> bool:
+    """Fill in `image`. False, leaving it alone, if the pixels are not a panoramic after all.
+
+    Args:
+        image: The record to fill in.
+        grey: The image as displayed.
+        pose: How the view model thinks it is turned. It is used if it gives the better reading.
+        looks_right: Whether the view model is sure that this is a panoramic.
+        specialists: The networks.
+        say: The report's language.
+    """
+    small = fit_within(grey, WORKING_SIDE)
+    tries = {p: find_teeth(p.undo(small), specialists["teeth"]) for p in pose.candidates}
+    pose = max(tries, key=lambda p: _convincing(tries[p]))
+    found, upright = tries[pose], pose.undo(small)
+    if not looks_right and _convincing(found) < 12:
+        return False
+
+    def displayed(points: Array) -> Array:
+        zoom = np.divide(grey.shape[::-1], small.shape[::-1])
+        return np.asarray((pose.restore(points, small.shape[::-1]) * zoom).round(1))
+
+    for tooth in found.teeth.values():
+        outline = displayed(tooth.outline).tolist()
+        confidence = round(tooth.confidence, 3)
+        image.teeth.append(
+            Tooth(fdi=tooth.fdi, box=bounds(outline), outline=outline, confidence=confidence)
+        )
+    sizes = sizes_of(found)
+    stances = {n: stance for n in found.teeth if (stance := stance_of(n, found, sizes))}
+    mouth = mouth_findings(upright, found, specialists["dentition"])
+    unerupted = sum(s.depth > UNERUPTED_DEPTH for n, s in stances.items() if not is_third_molar(n))
+    child = mouth.get("mixed_dentition", 0) >= YES or unerupted >= CHILD_UNERUPTED
+
+    image.warnings += map(say, pose.notes)
+    if child:
+        image.warnings.append(say("child"))
+        return True
+    image.warnings += _warnings(found, mouth, say)
+    writer = _Writer(found, say, displayed)
+    gaps = find_gaps(found)
+    scores = tooth_findings(upright, found, specialists["tooth-findings"])
+    image.findings += [
+        writer.absence("missing_tooth", [g for g in gaps if not is_third_molar(g.fdi)]),
+        writer.absence("absent_third_molar", [g for g in gaps if is_third_molar(g.fdi)]),
+    ]
+    for task in specialists["tooth-findings"].settings["conditions"] if scores else []:
+        own = {fdi: probabilities[task] for fdi, probabilities in scores.items()}
+        image.findings.append(writer.per_tooth(task, own, stances))
+    return True
+
+
+def _warnings(found: Dentition, mouth: dict[str, float], say: Phrases) -> list[str]:
+    warnings = [] if found.teeth else [say("no_teeth_seen")]
+    if mouth.get("long_bridge", 0) >= YES:
+        warnings.append(say("long_bridge"))
+    if unsure := [fdi for fdi, tooth in found.teeth.items() if tooth.confidence < SURE_NUMBER]:
+        warnings.append(say("unsure_numbers", teeth=say.teeth(unsure)))
+    if found.unnumbered:
+        warnings.append(say("unnumbered", count=len(found.unnumbered)))
+    return warnings
+
+
+@dataclass(frozen=True)
+class _Writer:
+    """Turns evidence into findings."""
+
+    found: Dentition
+    say: Phrases
+    displayed: Callable[[Array], Array]
+
+    def absence(self, task: str, gaps: list[Gap]) -> Finding:
+        say, by_reason = self.say, defaultdict(list)
+        for gap in gaps:
+            by_reason["gaps_sure" if gap.is_sure else f"doubt_{gap.main_doubt}"].append(gap.fdi)
+        think = [say(reason, teeth=say.teeth(teeth)) for reason, teeth in by_reason.items()]
+        wanted = [
+            tooth.confidence
+            for fdi, tooth in self.found.teeth.items()
+            if is_third_molar(fdi) == (task == "absent_third_molar")
+        ]
+        return self._finding(
+            task,
+            [self._site(gap.fdi, gap.box, gap.probability) for gap in gaps if gap.is_sure],
+            [self._site(gap.fdi, gap.box, gap.probability) for gap in gaps if not gap.is_sure],
+            # Without a gap, a tooth can be missing only if one that was found is not what it seems.
+            max(gap.probability for gap in gaps) if gaps else (1 - min(wanted)) / 2,
+            think or [say("gaps_none" if task == "missing_tooth" else "third_molars_none")],
+        )
+
+    def per_tooth(self, task: str, scores: dict[str, float], stances: dict[str, Stance]) -> Finding:
+        say, think = self.say, []
+        sure: list[Site] = []
+        doubtful: list[Site] = []
+        for fdi, probability in scores.items():
+            stance = stances.get(fdi) if task == "impacted_tooth" else None
+            germ = bool(stance and is_third_molar(fdi) and stance.length < GERM_LENGTH)
+            buried = bool(stance and not is_third_molar(fdi) and stance.depth > UNERUPTED_DEPTH)
+            if probability < DOUBT and not buried:
+                continue
+            site = self._site(fdi, self.found.teeth[fdi].box, probability)
+            (sure if probability >= YES and not germ else doubtful).append(site)
+            think.append(say("tooth_score", tooth=say.tooth(fdi), probability=probability))
+            if stance and stance.tilt is not None and stance.tilt >= 20:
+                degrees, neighbour = 5 * round(stance.tilt / 5), say.tooth(stance.neighbour)
+                think.append(say("tooth_tilt", degrees=degrees, neighbour=neighbour))
+            if stance and stance.depth >= 0.12:
+                think.append(say("tooth_depth", depth=round(stance.depth * 20) / 20))
+            if stance and germ:
+                think.append(say("tooth_germ", length=stance.length))
+        top = max(scores, key=scores.__getitem__)
+        think = think or [say("tooth_highest", tooth=say.tooth(top), probability=scores[top])]
+        return self._finding(task, sure, doubtful, scores[top], think)
+
+    def _site(self, fdi: str, box: Box, probability: float) -> Site:
+        shown = bounds(self.displayed(np.reshape(box, (2, 2))).tolist())
+        return Site(tooth=fdi, box=shown, probability=round(probability, 3))
+
+    def _finding(
+        self, task: str, sure: list[Site], doubtful: list[Site], top: float, think: list[str]
+    ) -> Finding:
+        say, teeth = self.say, self.found.teeth
+        answer = "yes" if sure else "uncertain" if doubtful else "no"
+        verdict = [
+            say("conclusion_teeth", task=say.title(task), teeth=say.teeth(s.tooth for s in sure))
+            if sure
+            else "",
+            say("conclusion_doubt", teeth=say.teeth(s.tooth for s in doubtful)) if doubtful else "",
+        ]
+        plain = say("conclusion", task=say.title(task), answer=say.answer(answer).lower())
+        upper = sum(map(is_upper, teeth))
+        caption = say("teeth_caption", count=len(teeth), upper=upper, lower=len(teeth) - upper)
+        return Finding(
+            task=task,
+            answer=answer,
+            probability=round(top, 3),
+            sites=sure or doubtful,
+            uncertain_sites=doubtful if sure else [],
+            regions=regions_of(site.tooth for site in sure or doubtful if site.tooth),
+            rationale=rationale(caption, think, " ".join(verdict).strip() or plain),
+        )

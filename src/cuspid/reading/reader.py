@@ -1,0 +1,173 @@
+"""Reading every image of a case into one report."""
+
+import os
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+
+from cuspid.dental.cephalometry import Scale
+from cuspid.dental.conditions import tasks_for
+from cuspid.dental.norms import Norms, default_norms
+from cuspid.dental.phrases import Phrases
+from cuspid.dental.report import ImageReport, Problem, Report
+from cuspid.dental.views import View
+from cuspid.imaging.load import kind_of, load_image
+from cuspid.imaging.picture import Picture, UnreadableImageError
+from cuspid.reading.cases import Case, Source
+from cuspid.reading.cephalogram import read_cephalogram
+from cuspid.reading.panoramic import read_panoramic
+from cuspid.reading.routing import choose_view
+from cuspid.reading.summary import summarise
+from cuspid.specialists.frames import Array, fit_within
+from cuspid.specialists.runtime import Specialists
+from cuspid.specialists.view import ViewGuess, guess_view
+
+VERSION = version("cuspid")
+PREVIEW_SIDE = 1500
+MIN_SIDE = 64
+LOW_RESOLUTION = 500
+
+
+@dataclass(frozen=True)
+class Reading:
+    report: Report
+    previews: list[Array | None]
+    """For each of the report's images, a copy small enough for a page."""
+
+
+def shown(path: Path | str) -> str:
+    """A path as text that any output can hold, whatever bytes its name has."""
+    return os.fsencode(path).decode("utf-8", "replace")
+
+
+@dataclass(frozen=True)
+class Reader:
+    specialists: Specialists = field(default_factory=Specialists)
+    norms: Norms = field(default_factory=default_norms)
+    say: Phrases = field(default_factory=Phrases)
+    view: View | None = None
+    pixel_mm: float | None = None
+
+    def read(self, case: Case) -> Reading:
+        say = self.say
+        report = Report(
+            case=shown(case.name),
+            skipped=list(map(shown, case.skipped)),
+            lang=say.lang,
+            synthetic=case.synthetic,
+            notice=say("notice"),
+            version=VERSION,
+        )
+        previews = []
+        for source in case.sources:
+            try:
+                image, preview = self._read_source(source)
+            except UnreadableImageError as error:
+                report.problems.append(Problem(path=shown(source.path), error=str(error)))
+            else:
+                report.images.append(image)
+                previews.append(preview)
+        report.summary = summarise(report.images)
+        report.warnings = [say(key) for key in ["synthetic"] * case.synthetic + case.notes]
+        if reason := _looks_like_several(report.images, say):
+            report.warnings.append(say("several_patients", reason=reason))
+        if self.specialists.replaced:
+            report.warnings.append(
+                say("own_specialists", names=say.join(self.specialists.replaced))
+            )
+        if any(image.measurements for image in report.images):
+            report.norms = shown(self.norms.name)
+        return Reading(report, previews)
+
+    def _read_source(self, source: Source) -> tuple[ImageReport, Array | None]:
+        if unopened := self._not_a_picture(source):
+            return unopened, None
+        picture = load_image(source.path)
+        preview = fit_within(picture.pixels, PREVIEW_SIDE)
+        guess = guess_view(preview, self.specialists["view"])
+        route = choose_view(self.view, picture.view, guess, source.path.stem)
+        width, height = picture.size_wh
+        image = ImageReport(
+            path=shown(source.path),
+            view=route.view,
+            view_source=route.source,
+            width=width,
+            height=height,
+            warnings=list(map(self.say, picture.notes)),
+        )
+        if image.view in ("panoramic", "lateral"):
+            self._read_radiograph(image, picture, guess)
+        elif image.view != "unknown":
+            image.warnings.append(self.say("beyond_reader", view=self.say(f"view_{image.view}")))
+        if image.view == "unknown":
+            image.warnings.append(self.say("not_recognised"))
+        answered = {finding.task for finding in image.findings}
+        image.not_assessed = [task for task in tasks_for(image.view) if task not in answered]
+        return image, preview
+
+    def _not_a_picture(self, source: Source) -> ImageReport | None:
+        """A video, mesh or CT series is named without decoding it."""
+        header, say = source.header, self.say
+        formats: dict[str, View] = {"video": "video", "mesh": "scan3d"}
+        view = formats.get(kind_of(source.path))
+        if header and header.view in formats.values() and not self.view:
+            view = header.view
+        if view is None:
+            return None
+        width, height = header.size_wh if header else (0, 0)
+        warnings = [say("beyond_reader", view=say(f"view_{view}"))]
+        if source.series_length > 1:
+            warnings.append(say("series", count=source.series_length))
+        return ImageReport(
+            path=shown(source.path),
+            view=view,
+            view_source="dicom" if header else "format",
+            width=width,
+            height=height,
+            warnings=warnings,
+        )
+
+    def _read_radiograph(self, image: ImageReport, picture: Picture, guess: ViewGuess) -> None:
+        say, stated = self.say, image.view_source in ("option", "dicom")
+        if min(picture.size_wh) < MIN_SIDE:
+            done = False
+        elif image.view == "panoramic":
+            done = read_panoramic(
+                image,
+                picture.grey(),
+                guess.pose,
+                looks_right=guess.probabilities["panoramic"] > (0.5 if stated else 0.85),
+                specialists=self.specialists,
+                say=say,
+            )
+        else:
+            given = Scale(pixel_mm=self.pixel_mm, basis="given") if self.pixel_mm else None
+            image.scale = picture.scale or given
+            done = read_cephalogram(
+                image, picture.grey(), guess.pose, self.specialists, self.norms, say
+            )
+        if done and guess.best != image.view and stated:
+            image.warnings.append(say("view_disputed", view=say(f"view_{guess.best}").lower()))
+        if done and max(picture.size_wh) < LOW_RESOLUTION:
+            image.warnings.append(say("low_resolution", width=image.width, height=image.height))
+        if not done and stated:
+            image.warnings.append(
+                say("no_landmarks" if image.view == "lateral" else "no_teeth_found")
+            )
+        elif not done:
+            image.view, image.view_source, image.scale = "unknown", "pixels", None
+
+
+def _looks_like_several(images: list[ImageReport], say: Phrases) -> str | None:
+    counts = Counter(image.view for image in images)
+    for view in ("panoramic", "lateral"):
+        if counts[view] > 1:
+            return say("reason_repeated_view", view=say(f"view_{view}").lower(), count=counts[view])
+    folders = defaultdict(set)
+    for image in images:
+        path = Path(image.path)
+        folders[path.name.casefold()].add(path.parent)
+        if image.view in ("front", "left", "right", "upper", "lower"):
+            folders[image.view].add(path.parent)
+    return say("reason_repeated_folders") if any(len(f) > 1 for f in folders.values()) else None

@@ -1,0 +1,38 @@
+"""Deciding an image's view: from the user, else its DICOM tags, else its pixels."""
+
+from dataclasses import dataclass
+
+from cuspid.dental.report import ViewSource
+from cuspid.dental.views import PHOTO_VIEWS, View, view_named_in
+from cuspid.specialists.view import ViewGuess
+
+CLEAR = 0.65
+"""Below this, the pixels alone do not settle the view."""
+POSSIBLE = 0.2
+"""From this up, a file name may choose the view."""
+
+_FILMS: tuple[View, ...] = ("periapical", "bitewing")
+
+
+@dataclass(frozen=True)
+class Route:
+    view: View
+    source: ViewSource
+
+
+def choose_view(given: View | None, tagged: View | None, guess: ViewGuess, name: str) -> Route:
+    if given:
+        return Route(given, "option")
+    if tagged:
+        return Route(tagged, "dicom")
+    chances, named = guess.probabilities, view_named_in(name)
+    best = guess.best
+    if named in PHOTO_VIEWS and chances["photo"] >= POSSIBLE and chances[best] < CLEAR:
+        best = "photo"
+    elif sum(chances[film] for film in _FILMS) >= CLEAR:
+        best = named if named in _FILMS else max(_FILMS, key=chances.__getitem__)
+    elif chances[best] < CLEAR:
+        best = named if named and chances.get(named, 0) >= POSSIBLE else "unknown"
+    if (best == "photo" and named in PHOTO_VIEWS) or (best == "unknown" and named == "scan3d"):
+        best = named or best
+    return Route(best, "name" if best == named and chances.get(best, 0) < CLEAR else "pixels")

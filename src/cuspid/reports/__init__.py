@@ -1,0 +1,1 @@
+"""A report as files: JSON, and one self-contained HTML page."""

@@ -1,0 +1,54 @@
+"""The state of each tooth of a panoramic, for its overlay and its chart."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from cuspid.dental.geometry import Box
+from cuspid.dental.report import ImageReport, Tooth
+from cuspid.dental.teeth import PERMANENT
+
+State = Literal["found", "flagged", "missing", "absent", "uncertain", "unassessed"]
+
+_ABSENCES: dict[str, State] = {"missing_tooth": "missing", "absent_third_molar": "absent"}
+
+# Outlines of a lower tooth, crown up, in a 40 x 64 box; by position in the quadrant.
+_INCISOR = "M13 4h14c1 8 0 14-2 19-1 14-2 28-5 37-3-9-4-23-5-37-2-5-3-11-2-19z"
+_CANINE = "M20 2c5 2 9 5 9 10 0 4-1 8-3 12-1 14-3 29-6 38-3-9-5-24-6-38-2-4-3-8-3-12 0-5 4-8 9-10z"
+_PREMOLAR = (
+    "M20 4c6 0 11 3 11 9 0 4-2 8-4 11-1 13-4 27-7 35-3-8-6-22-7-35-2-3-4-7-4-11 0-6 5-9 11-9z"
+)
+_MOLAR = (
+    "M20 7c5-4 16-4 16 6 0 5-2 8-3 11 0 12-1 24-5 31-4-5-4-20-8-21-4 1-4 16-8 21-4-7-5-19-5-31"
+    "-1-3-3-6-3-11 0-10 11-10 16-6z"
+)
+_SHAPES = (_INCISOR, _INCISOR, _CANINE, _PREMOLAR, _PREMOLAR, _MOLAR, _MOLAR, _MOLAR)
+
+
+@dataclass
+class Cell:
+    fdi: str
+    state: State
+    tooth: Tooth | None
+    site: Box | None = None
+    """Where a tooth that was not found would stand."""
+    task: str | None = None
+
+    @property
+    def shape(self) -> str:
+        return _SHAPES[int(self.fdi[1]) - 1]
+
+
+def tooth_chart(image: ImageReport) -> list[Cell]:
+    """The 32 permanent teeth in chart order: 18 to 28, then 48 to 38."""
+    found = {tooth.fdi: tooth for tooth in image.teeth}
+    cells = {n: Cell(n, "found" if n in found else "unassessed", found.get(n)) for n in PERMANENT}
+    for finding in image.findings:
+        sure = _ABSENCES.get(finding.task, "flagged") if finding.answer == "yes" else "uncertain"
+        marks = [(s, sure) for s in finding.sites] + [
+            (s, "uncertain") for s in finding.uncertain_sites
+        ]
+        for site, state in marks:
+            cell = cells.get(site.tooth or "")
+            if cell and cell.state in ("found", "unassessed", "uncertain"):
+                cell.state, cell.site, cell.task = state, site.box, finding.task
+    return list(cells.values())

@@ -1,0 +1,68 @@
+"""The printable page. It holds its own images and styles, and runs no script."""
+
+import base64
+import re
+from datetime import date
+from functools import cache
+from pathlib import PurePath
+
+import cv2
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+
+from cuspid.dental.phrases import Phrases
+from cuspid.reading.reader import Reading
+from cuspid.reports import chart, overlays, wording
+from cuspid.specialists.frames import Array, fit_within
+
+THUMBNAIL_SIDE = 700
+_PARTS = re.compile(
+    r"<Caption>(.*)</Caption>\n<Think>(.*)</Think>\n<Answer>(.*)</Answer>", re.DOTALL
+)
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=PackageLoader("cuspid.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(chart=chart, overlays=overlays, wording=wording)
+    environment.filters.update(
+        file_name=lambda path: PurePath(path).name,
+        points=lambda outline: " ".join(f"{x:.0f},{y:.0f}" for x, y in outline),
+        parts=_rationale_parts,
+        percent=lambda share: f"{share:.0%}",
+        task=lambda task, say: say.task(task),
+        phrase=lambda key, say: say(key),
+    )
+    return environment.get_template("report.html")
+
+
+def _rationale_parts(text: str) -> dict[str, str]:
+    parts = _PARTS.fullmatch(text)
+    if parts is None:
+        return {"think": text} if text else {}
+    named = zip(("caption", "think", "answer"), parts.groups(), strict=True)
+    return {name: part for name, part in named if part}
+
+
+def _data_url(pixels: Array, longest: int | None) -> str:
+    """The pixels alone, so that none of the file's metadata reaches the page."""
+    small = fit_within(pixels, longest) if longest else pixels
+    bgr = small if small.ndim == 2 else cv2.cvtColor(small, cv2.COLOR_RGB2BGR)
+    _, jpeg = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, 88])
+    return "data:image/jpeg;base64," + base64.b64encode(jpeg.tobytes()).decode()
+
+
+def render_html(reading: Reading, say: Phrases) -> str:
+    sheets, order = [], {"panoramic": 0, "lateral": 1}
+    pairs = zip(reading.report.images, reading.previews, strict=True)
+    for image, preview in sorted(pairs, key=lambda pair: order.get(pair[0].view, 2)):
+        full = bool(image.teeth or image.landmarks or image.findings)
+        url = None if preview is None else _data_url(preview, None if full else THUMBNAIL_SIDE)
+        sheets.append({"image": image, "url": url, "full": full})
+    return _template().render(report=reading.report, sheets=sheets, say=say, today=date.today())

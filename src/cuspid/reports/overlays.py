@@ -1,0 +1,96 @@
+"""Geometry of the drawings laid over an image, in the image's own pixels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cuspid.dental.cephalometry import LANDMARKS
+from cuspid.dental.geometry import Box, Point, bounds, centre
+from cuspid.dental.report import ImageReport
+from cuspid.dental.teeth import is_right, is_upper
+from cuspid.reports.chart import Cell
+
+_LINES = {
+    "plane": (("S", "N"), ("Po", "Or"), ("PNS", "ANS"), ("Go", "Me"), ("Ar", "Go"), ("S", "Ar")),
+    "jaw": (("N", "A"), ("N", "B")),
+    "soft": (("Sn", "Pog'"),),
+}
+# Where each label stands from its point, for a head that faces right, in label heights.
+_LABEL_AT = {
+    **dict.fromkeys(("N", "Ls", "Li", "Sn", "Pog'"), (1.2, -0.2)),
+    **dict.fromkeys(("S", "Po", "Ar", "Go", "PNS"), (-1.3, -0.6)),
+    **dict.fromkeys(("A", "B", "Pog"), (-1.2, 0.0)),
+    "Or": (0.0, -1.0),
+    "ANS": (-0.5, -1.0),
+    "UIT": (0.6, 0.9),
+    "LIT": (-1.4, -0.2),
+    "Gn": (0.9, 0.9),
+    "Me": (-0.4, 1.1),
+}
+
+
+@dataclass(frozen=True)
+class Mark:
+    text: str
+    at: Point
+    label_at: Point
+
+
+def tooth_labels(cells: list[Cell], size: float) -> list[tuple[Cell, Point]]:
+    """Each number stands just beyond its tooth's apex, pushed further out where two collide."""
+    boxes = {
+        cell.fdi: box for cell in cells if (box := cell.tooth.box if cell.tooth else cell.site)
+    }
+    rows = [[centre(b)[1] for n, b in boxes.items() if is_upper(n) is up] for up in (True, False)]
+    inverted = bool(rows[0] and rows[1] and np.mean(rows[0]) > np.mean(rows[1]))
+    placed: list[tuple[Cell, Point]] = []
+    for cell in (cell for cell in cells if cell.fdi in boxes):
+        box, above = boxes[cell.fdi], is_upper(cell.fdi) != inverted
+        x, y = centre(box)[0], box[1] - 0.7 * size if above else box[3] + 0.7 * size
+        while any(abs(x - a) < 1.25 * size and abs(y - b) < 0.9 * size for _, (a, b) in placed):
+            y += 0.5 * size * (-1 if above else 1)
+        placed.append((cell, (x, y)))
+    return placed
+
+
+def side_marks(image: ImageReport, size: float) -> dict[str, Point]:
+    """R and L at the edges of the image where the patient's right and left teeth are."""
+    sides = [[centre(t.box) for t in image.teeth if is_right(t.fdi) is r] for r in (True, False)]
+    across = np.mean(sides[1], 0) - np.mean(sides[0], 0) if all(sides) else np.array([1.0, 0])
+    axis = int(np.abs(across).argmax())
+    middle = np.array([image.width, image.height]) / 2
+    reach = np.eye(2)[axis] * np.sign(across[axis]) * (middle[axis] - 1.5 * size)
+    return {"R": tuple(middle - reach), "L": tuple(middle + reach)}
+
+
+def face_window(image: ImageReport) -> Box:
+    """The part of a cephalogram that the tracing needs."""
+    x1, y1, x2, y2 = bounds(image.landmarks.values())
+    margin = 0.2 * max(x2 - x1, y2 - y1)
+    return (
+        max(x1 - margin, 0),
+        max(y1 - 1.3 * margin, 0),
+        min(x2 + margin, image.width),
+        min(y2 + 0.8 * margin, image.height),
+    )
+
+
+def tracing_lines(image: ImageReport) -> list[tuple[str, Point, Point]]:
+    points = {LANDMARKS.get(name): point for name, point in image.landmarks.items()}
+    return [
+        (kind, points[start], points[end])
+        for kind, pairs in _LINES.items()
+        for start, end in pairs
+        if start in points and end in points
+    ]
+
+
+def landmark_marks(image: ImageReport, size: float) -> list[Mark]:
+    points = {LANDMARKS.get(name, name): point for name, point in image.landmarks.items()}
+    facing = -1 if points.get("N", (1, 0))[0] < points.get("S", (0, 0))[0] else 1
+    marks = []
+    for text, (x, y) in points.items():
+        dx, dy = _LABEL_AT.get(text, (1.2, 0))
+        reach = dx * (0.55 + 0.18 * len(text))
+        marks.append(Mark(text, (x, y), (x + facing * reach * size, y + dy * size)))
+    return marks

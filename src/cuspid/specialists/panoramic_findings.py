@@ -1,0 +1,58 @@
+"""Classifiers that look at the whole dentition, or at one tooth, once the teeth are found."""
+
+import numpy as np
+
+from cuspid.dental.geometry import centre
+from cuspid.dental.teeth import is_right, is_upper
+from cuspid.specialists.arch import Sizes, sizes_of
+from cuspid.specialists.frames import Array, Frame, fit_within, standardise
+from cuspid.specialists.runtime import Network, sigmoid
+from cuspid.specialists.teeth import Dentition, FoundTooth
+
+MOUTH_CANVAS = (288, 144)
+TOOTH_CANVAS = (96, 96)
+
+
+def mouth_window(dentition: Dentition) -> tuple[Array, Array]:
+    """Centre and extent of the teeth with the bone around them, where tooth germs lie."""
+    frame = dentition.maps.frame
+    first, last = frame.to_image([(0, 0), frame.size_wh])
+    return (first + last) / 2, (last - first) * (1.0, 1.2)
+
+
+def tooth_window(tooth: FoundTooth, sizes: Sizes) -> tuple[Array, Array]:
+    """Centre and extent of a tooth with its neighbours.
+
+    A negative extent flips that axis, so that every tooth is seen as a lower right one.
+    """
+    flips = (1 if is_right(tooth.fdi) else -1, -1 if is_upper(tooth.fdi) else 1)
+    span = np.array([3.8 * sizes.molar_width, 1.9 * sizes.tooth_length]) * flips
+    return np.array(centre(tooth.box)), span
+
+
+def _probabilities(logits: Array, network: Network) -> dict[str, float]:
+    shifted = logits + np.array(network.settings.get("shifts", 0.0))
+    return dict(zip(network.settings["conditions"], sigmoid(shifted).tolist(), strict=True))
+
+
+def mouth_findings(grey: Array, dentition: Dentition, network: Network) -> dict[str, float]:
+    """The probability of each of the network's conditions."""
+    canvas = standardise(Frame.around(*mouth_window(dentition), MOUTH_CANVAS).cut(grey))
+    return _probabilities(network(np.stack([canvas, canvas[:, ::-1]])[:, None]).mean(0), network)
+
+
+def tooth_findings(
+    grey: Array, dentition: Dentition, network: Network
+) -> dict[str, dict[str, float]]:
+    """For each tooth, the probability of each of the network's conditions."""
+    if not dentition.teeth:
+        return {}
+    sizes = sizes_of(dentition)
+    # Shrink once to about the crops' resolution, rather than once for each tooth.
+    wanted = TOOTH_CANVAS[0] / min(3.8 * sizes.molar_width, 1.9 * sizes.tooth_length)
+    small = fit_within(grey, round(max(grey.shape) * wanted * 1.3))
+    zoom = np.divide(small.shape[::-1], grey.shape[::-1])
+    windows = (tooth_window(tooth, sizes) for tooth in dentition.teeth.values())
+    crops = [Frame.around(at * zoom, span * zoom, TOOTH_CANVAS).cut(small) for at, span in windows]
+    logits = network(np.stack([standardise(crop) for crop in crops])[:, None])
+    return {n: _probabilities(row, network) for n, row in zip(dentition.teeth, logits, strict=True)}

@@ -1,0 +1,81 @@
+"""Training and measuring the classifier of single teeth."""
+
+import numpy as np
+
+from cuspid.dental.geometry import Box, bounds
+from cuspid.dental.teeth import is_third_molar
+from cuspid.specialists.arch import sizes_of
+from cuspid.specialists.frames import Array
+from cuspid.specialists.panoramic_findings import TOOTH_CANVAS, tooth_findings, tooth_window
+from cuspid.specialists.runtime import Specialists
+from cuspid.specialists.teeth import Dentition, find_teeth
+from cuspid.stats.intervals import bootstrap, f1, ratio
+from cuspid.training.job import Entry, Figure, Job, named, pose_of
+from cuspid.training.matching import tooth_under
+from cuspid.training.windows import Window, train_on_windows
+
+
+def _read(entry: Entry, specialists: Specialists) -> tuple[Array, Dentition, dict[str, list[Box]]]:
+    """The upright image, its teeth, and its labelled boxes by condition."""
+    stored, zoom = entry.grey(800)
+    pose = pose_of(entry, stored, specialists)
+    boxes: dict[str, list[Box]] = {}
+    for label in entry.item.labels:
+        if label.condition and label.box:
+            corners = pose.follow(np.reshape(label.box, (2, 2)) * zoom, stored.shape[::-1])
+            boxes.setdefault(label.condition, []).append(bounds(corners.tolist()))
+    grey = pose.undo(stored)
+    return grey, find_teeth(grey, specialists["teeth"]), boxes
+
+
+def _is_complete(entry: Entry, condition: str) -> bool:
+    """Whether a tooth without a box is known not to have the condition."""
+    boxed = all(label.box for label in entry.item.labels if label.condition == condition)
+    return boxed and condition in entry.dataset.header.exhaustive + entry.item.absent
+
+
+def train(job: Job) -> None:
+    specialists, conditions, windows = job.specialists(), job.recipe.conditions, []
+    for entries in job.entries("train", "panoramic"):
+        for entry in entries:
+            if all(entry.dataset.state(entry.item, c) is None for c in conditions):
+                continue
+            grey, found, boxes = _read(entry, specialists)
+            sizes = sizes_of(found)
+            marked = {c: {tooth_under(box, found) for box in boxes.get(c, [])} for c in conditions}
+            for fdi, tooth in found.teeth.items():
+                states = tuple(
+                    True if fdi in marked[c] else False if _is_complete(entry, c) else None
+                    for c in conditions
+                )
+                # Third molars are few among the teeth, and are the hard cases.
+                group = (entry.dataset.header.name, is_third_molar(fdi))
+                windows.append(Window(grey, *tooth_window(tooth, sizes), states, group))
+    train_on_windows(job, windows, TOOTH_CANVAS, mirror=False)
+
+
+def evaluate(job: Job) -> list[Figure]:
+    """A labelled tooth that the tooth model did not find counts as a miss."""
+    specialists, figures = job.specialists(), []
+    for entries in job.entries("val", "panoramic"):
+        counts: dict[str, list[tuple[int, int, int]]] = {}
+        for entry in entries:
+            if complete := [c for c in job.recipe.conditions if _is_complete(entry, c)]:
+                grey, found, boxes = _read(entry, specialists)
+                said = tooth_findings(grey, found, specialists["tooth-findings"])
+                for condition in complete:
+                    called = {fdi for fdi in said if said[fdi][condition] >= 0.5}
+                    true = [tooth_under(box, found) for box in boxes.get(condition, [])]
+                    row = (len(called.intersection(true)), len(called), len(true))
+                    counts.setdefault(condition, []).append(row)
+        for condition, rows in counts.items():
+            estimates = {
+                "F1 per tooth": bootstrap(rows, f1),
+                "precision": bootstrap([(hits, called) for hits, called, _ in rows], ratio),
+                "recall": bootstrap([(hits, true) for hits, _, true in rows], ratio),
+            }
+            figures += [
+                Figure(measure=f"{condition}: {measure}", data=named(entries), estimate=estimate)
+                for measure, estimate in estimates.items()
+            ]
+    return figures
