@@ -77,7 +77,7 @@ def import_(
     )
     items = result.dataset.items
     labels = [label for item in items for label in item.labels]
-    counts = {
+    counts: dict[str, Counter[str]] = {
         "splits": Counter(item.split for item in items),
         "views": Counter(item.view or "not stated" for item in items),
         "conditions": Counter(label.condition for label in labels if label.condition),

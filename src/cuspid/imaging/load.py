@@ -17,16 +17,13 @@ IMAGE_SUFFIXES = frozenset(
 )
 """A file with one of these names was meant as an image, so it is never passed over as stray."""
 
-_SIGNATURES: list[tuple[Kind, re.Pattern[bytes]]] = [
-    (kind, re.compile(pattern, re.DOTALL))
-    for kind, pattern in (
-        ("dicom", rb".{128}DICM"),  # first: a DICOM preamble may hold a TIFF header
-        ("raster", rb"\xff\xd8\xff|\x89PNG|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM.{12}.\0\0\0"),
-        ("raster", rb"....ftyp(hei[cxms]|hev[cx]|mif1|msf1)"),
-        ("dicom", rb"[\x02\x08]\0[\x00-\x20]\0([A-Z]{2}|.\0\0\0)"),  # saved without a preamble
-        ("video", rb"....ftyp(iso|mp4|avc1|qt  |M4V|3g|XAVC|MSNV)|RIFF....AVI |\x1a\x45\xdf\xa3"),
-        ("mesh", rb"ply\r?\n"),
-    )
+_SIGNATURES: list[tuple[Kind, bytes]] = [
+    ("dicom", rb".{128}DICM"),  # first: a DICOM preamble may hold a TIFF header
+    ("raster", rb"\xff\xd8\xff|\x89PNG|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM.{12}.\0\0\0"),
+    ("raster", rb"....ftyp(hei[cxms]|hev[cx]|mif1|msf1)"),
+    ("dicom", rb"[\x02\x08]\0[\x00-\x20]\0([A-Z]{2}|.\0\0\0)"),  # saved without a preamble
+    ("video", rb"....ftyp(iso|mp4|avc1|qt  |M4V|3g|XAVC|MSNV)|RIFF....AVI |\x1a\x45\xdf\xa3"),
+    ("mesh", rb"ply\r?\n"),
 ]
 
 
@@ -41,7 +38,9 @@ def kind_of(path: Path) -> Kind:
         raise UnreadableImageError(f"Cannot be opened: {error.strerror}.") from None
     if start and path.suffix.lower() in (".stl", ".obj"):
         return "mesh"
-    return next((kind for kind, signature in _SIGNATURES if signature.match(start)), "other")
+    return next(
+        (kind for kind, pattern in _SIGNATURES if re.match(pattern, start, re.DOTALL)), "other"
+    )
 
 
 def load_image(path: Path) -> Picture:

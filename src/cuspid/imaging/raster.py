@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pi_heif
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from cuspid.imaging.picture import (
     MAX_PIXELS,
@@ -25,7 +25,7 @@ FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "HEIF")
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
+def _opened(path: Path) -> Iterator[ImageFile.ImageFile]:
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
             check_size(*image.size)
@@ -44,12 +44,12 @@ def _opened(path: Path) -> Iterator[Image.Image]:
 def load_raster(path: Path) -> Picture:
     with _opened(path) as image:
         notes = []
+        deep_colour = image.mode in ("RGB", "RGBA") and ";16" in str(image.tile)
         if image.format == "TIFF" and getattr(image, "is_animated", False):
             notes.append("first_frame")
         across, down = (float(dots) for dots in image.info.get("dpi", (1, 1)))
         if _is_sideways(image):
             across, down = down, across
-        deep_colour = image.mode == "RGB" and ";16" in str(image.tile)
         if deep_colour:
             pixels = _deep_colour(path)
         else:

@@ -63,10 +63,9 @@ def read_panoramic(
 
     for tooth in found.teeth.values():
         outline = displayed(tooth.outline).tolist()
+        box = bounds(displayed(np.reshape(tooth.box, (2, 2))).tolist())
         confidence = round(tooth.confidence, 3)
-        image.teeth.append(
-            Tooth(fdi=tooth.fdi, box=bounds(outline), outline=outline, confidence=confidence)
-        )
+        image.teeth.append(Tooth(fdi=tooth.fdi, box=box, outline=outline, confidence=confidence))
     sizes = sizes_of(found)
     stances = {n: stance for n in found.teeth if (stance := stance_of(n, found, sizes))}
     mouth = mouth_findings(upright, found, specialists["dentition"])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from cuspid.dental.geometry import centre, extent
+from cuspid.dental.geometry import centre
 from cuspid.dental.teeth import UPPER, arch_of, is_right, is_third_molar, is_upper
 from cuspid.specialists.frames import Array
 from cuspid.specialists.teeth import Dentition
@@ -50,7 +50,7 @@ def sizes_of(dentition: Dentition) -> Sizes:
     width, length = (right - left) / 13.5, (bottom - top) / 3.2
     teeth = [tooth for tooth in dentition.teeth.values() if not is_third_molar(tooth.fdi)]
     if len(teeth) >= 4:
-        length = float(np.median([extent(tooth.box)[1] for tooth in teeth]))
+        length = float(np.median([np.ptp(tooth.outline[:, 1]) for tooth in teeth]))
         places = [usual_place(tooth.fdi) for tooth in teeth]
         if np.ptp(places) > 5:
             xs = [centre(tooth.box)[0] for tooth in teeth]

@@ -9,7 +9,6 @@ import numpy as np
 from cuspid.dental.geometry import Box, bounds
 from cuspid.dental.teeth import LOWER, PERMANENT, UPPER, is_third_molar
 from cuspid.specialists.arch import Sizes, crown_of, sizes_of, usual_place, usual_width
-from cuspid.specialists.frames import Array
 from cuspid.specialists.runtime import softmax
 from cuspid.specialists.teeth import Dentition
 from cuspid.specialists.tooth_maps import STRIDE
@@ -110,7 +109,9 @@ class _Evidence:
 
     def _slices(self, box: Box, step: int, margin: int = 0) -> tuple[slice, slice]:
         corners = self.frame.to_canvas(np.reshape(box, (2, 2))) / step
-        x1, y1, x2, y2 = (corners.ravel() + (-margin, 0, margin, 0)).clip(0).round().astype(int)
+        x1, y1, x2, y2 = (
+            np.add(corners.ravel(), (-margin, 0, margin, 0)).clip(0).round().astype(int)
+        )
         return slice(y1, y2 + 1), slice(x1, x2 + 1)
 
     def trace(self, fdi: str, box: Box) -> float:

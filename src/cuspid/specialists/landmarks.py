@@ -96,7 +96,7 @@ def find_landmarks(grey: Array, coarse: Network, fine: Network) -> Tracing:
     misfit = float(np.sqrt(np.mean(abs(as_complex(points) - fitted) ** 2)) / placement.size)
     if faces_left:
         points[:, 0] = width - points[:, 0]
-    inside = ((points > 0) & (points < (width, height))).all(1)
+    inside = [0 < x < width and 0 < y < height for x, y in points]
     kept = [(n, name) for n, name in enumerate(LANDMARKS) if inside[n]]
     return Tracing(
         points={name: (float(points[n, 0]), float(points[n, 1])) for n, name in kept},

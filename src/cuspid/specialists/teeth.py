@@ -18,6 +18,8 @@ from cuspid.specialists.tooth_maps import (
     run_maps,
 )
 
+BOX_MARGIN = np.array([2.0, 3.0])
+"""Canvas pixels: about a millimetre."""
 _MAX_CANDIDATES = 24
 _OUT_OF_ORDER = 0.45
 
@@ -29,10 +31,8 @@ class FoundTooth:
     """Image pixels."""
     confidence: float
     """That this is a tooth and that its number is right."""
-
-    @property
-    def box(self) -> Box:
-        return bounds(self.outline.tolist())
+    box: Box
+    """The outline's bounds with a small margin, as outlines tend to stop short of thin roots."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,8 @@ def find_teeth(grey: Array, network: Network) -> Dentition:
     maps = run_maps(grey, frame, network, both_ways=True)
 
     blobs = find_blobs(maps)
-    teeth, taken, unnumbered = {}, {}, []
+    taken: dict[str, float] = {}
+    teeth, unnumbered = {}, []
     for arch, columns in ((UPPER, slice(0, 16)), (LOWER, slice(16, 32))):
         own = [b for b in blobs if (b.numbers[:16].sum() > 0.5) == (arch is UPPER)]
         own = sorted(
@@ -70,7 +71,11 @@ def find_teeth(grey: Array, network: Network) -> Dentition:
             if slot is not None:
                 # The order settles close calls, but cannot make a shape look like its number.
                 sureness = (chances[slot] + blob.numbers[columns][slot]) / 2
-                teeth[arch[slot]] = FoundTooth(arch[slot], outline, float(sureness * blob.solidity))
+                corners = [blob.outline.min(0) - BOX_MARGIN, blob.outline.max(0) + BOX_MARGIN]
+                box = bounds(frame.to_image(corners).clip(0, size).tolist())
+                teeth[arch[slot]] = FoundTooth(
+                    arch[slot], outline, float(sureness * blob.solidity), box
+                )
             elif blob.solidity > 0.7:
                 unnumbered.append(outline)
     return Dentition({n: teeth[n] for n in PERMANENT if n in teeth}, unnumbered, taken, maps, size)

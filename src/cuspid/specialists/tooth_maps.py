@@ -114,8 +114,8 @@ def _peaks(votes: Array) -> Array:
     """Where votes gather, strongest first."""
     grid = np.array(CANVAS) // _VOTE_CELL
     at = np.clip((votes / _VOTE_CELL).astype(int), 0, grid - 1)
-    tally = np.bincount(at[:, 1] * grid[0] + at[:, 0], minlength=grid.prod()).astype(np.float32)
-    tally = cv2.GaussianBlur(tally.reshape(grid[::-1]), (0, 0), sigmaX=0.9, sigmaY=1.2)
+    count = np.bincount(at[:, 1] * grid[0] + at[:, 0], minlength=grid.prod()).astype(np.float32)
+    tally = cv2.GaussianBlur(count.reshape(grid[::-1]), (0, 0), sigmaX=0.9, sigmaY=1.2)
     rows, columns = np.nonzero((tally == cv2.dilate(tally, np.ones((5, 5)))) & (tally > 0.55))
     order = np.argsort(-tally[rows, columns])
     return np.asarray((np.column_stack([columns, rows])[order] + 0.5) * _VOTE_CELL)

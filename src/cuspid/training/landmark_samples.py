@@ -29,7 +29,7 @@ class Cephalogram:
 
 
 def draw_face(case: Cephalogram, rng: Generator) -> tuple[Array, ...]:
-    """Mostly the framed face; otherwise the head as small or as far off centre as devices put it."""
+    """Mostly the framed face; otherwise a head as small or as off centre as devices put it."""
     whole = rng.random() < 0.35
     size, origin = case.placement.size, case.placement.origin
     span = size * (
@@ -37,7 +37,7 @@ def draw_face(case: Cephalogram, rng: Generator) -> tuple[Array, ...]:
     )
     slack = max(span - 2.6 * size, 0) / 2 if whole else 0.16 * size
     frame = Frame.around(
-        rng.uniform(-slack, slack, 2) + (origin.real, origin.imag),
+        rng.uniform(-slack, slack, 2) + np.array([origin.real, origin.imag]),
         span * np.exp(rng.normal(0, 0.04, 2)),
         CANVAS,
         degrees=case.placement.degrees + rng.normal(0, 10 if whole else 4),
@@ -69,7 +69,7 @@ def draw_patch(case: Cephalogram, rng: Generator) -> tuple[Array, ...]:
 
 
 def _sample(canvas: Array, points: Array, margin: int) -> tuple[Array, ...]:
-    taught = ((points > margin) & (points < len(canvas) - margin)).all(1)
+    taught = np.asarray(((points > margin) & (points < len(canvas) - margin)).all(1))
     return standardise(canvas)[None], (points / STRIDE - 0.5).astype(np.float32), taught
 
 

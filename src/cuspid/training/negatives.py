@@ -80,7 +80,7 @@ def _noise(rng: Generator) -> Array:
 
 def _clouds(rng: Generator) -> Array:
     channels, roughness = int(rng.choice([1, 3])), rng.uniform(0.2, 1.2)
-    field = np.zeros((_SIDE, _SIDE, channels), np.float32).squeeze()
+    field: Array = np.zeros((_SIDE, _SIDE, channels), np.float32).squeeze()
     for n in (2, 5, 12, 30, 80):
         layer = rng.standard_normal((n, int(n * rng.uniform(1, 2)), channels), np.float32)
         field += cv2.resize(layer, (_SIDE, _SIDE), interpolation=cv2.INTER_CUBIC) / n**roughness

@@ -118,7 +118,7 @@ def _oval_in(box: Box) -> Array:
 def _faint_patches(found: Dentition) -> list[Box]:
     """Where the teacher half saw a tooth. Thin rims round real teeth are removed first."""
     tooth = found.maps.tooth
-    faint = ((tooth > 0.15) & (tooth < 0.6)).astype(np.uint8)
+    faint: Array = ((tooth > 0.15) & (tooth < 0.6)).astype(np.uint8)
     faint = cv2.morphologyEx(faint, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
     stats = cv2.connectedComponentsWithStats(faint)[2][1:]
     return [

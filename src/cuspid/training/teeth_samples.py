@@ -39,7 +39,7 @@ def draw_sample(case: Panoramic, rng: Generator, *, break_crowns: bool) -> tuple
 
     outlines = [place(outline) for outline in case.outlines]
     if break_crowns and outlines and rng.random() < 0.3:
-        for n in rng.choice(len(outlines), min(rng.integers(1, 4), len(outlines)), replace=False):
+        for n in rng.permutation(len(outlines))[: rng.integers(1, 4)]:
             if (fdi := case.numbers[n]) and not is_third_molar(fdi):
                 outlines[n] = _break_off_crown(canvas, outlines[n], is_upper(fdi), rng)
     canvas = other_device(canvas, rng)

@@ -130,7 +130,7 @@ def _framed(square: Array, rng: Generator) -> Array:
     top, bottom, left, right = (
         int(m) for m in rng.integers(0, 34, 4) * rng.integers(0, 2, 2).repeat(2)
     )
-    shade = (int(rng.choice([0, 0, 255, rng.integers(256)])),) * 3
+    shade = (int(rng.choice([0, 0, 255, int(rng.integers(256))])),) * 3
     larger = cv2.copyMakeBorder(square, top, bottom, left, right, cv2.BORDER_CONSTANT, value=shade)
     return cv2.resize(larger, (SIDE, SIDE))
 

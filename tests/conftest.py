@@ -1,0 +1,48 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import cuspid
+from cuspid.reading.demo import DEMO_PIXEL_MM
+from helpers import CEPHALOGRAM, PANORAMIC
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=60,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real images."""
+    folder = os.environ.get("CUSPID_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("set CUSPID_DATA to the folder of real images")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def demo():
+    return cuspid.read([PANORAMIC, CEPHALOGRAM], pixel_mm=DEMO_PIXEL_MM)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        pytest.skip("no Chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-background-networking"]
+        )

@@ -1,0 +1,50 @@
+import cmath
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cuspid.dental.cephalometry import LANDMARKS, MEASURES, measure
+from cuspid.dental.norms import default_norms
+
+_BY_LABEL = {
+    "S": (0, 0), "N": (69, -9), "A": (68.5, 48), "B": (64, 87), "Po": (-24, 21), "Or": (54, 21),
+    "Go": (-5, 77), "Me": (57, 107), "Gn": (62, 105), "UIT": (72, 72), "LIT": (69, 70),
+    "Pog": (65, 100), "ANS": (73, 43), "PNS": (20, 43), "Ar": (-14, 32), "Sn": (85, 47),
+    "Ls": (87, 62), "Li": (84, 77), "Pog'": (77, 100),
+}  # fmt: skip
+FACE = {name: _BY_LABEL[label] for name, label in LANDMARKS.items()}
+
+
+def test_worked_example():
+    values = measure(FACE, 1.0)
+    wanted = {"SNA": 82.07, "SNB": 79.59, "ANB": 2.48, "FMA": 25.82, "SN-GoGn": 30.11, "S-N": 69.58}
+    assert {name: values[name] for name in wanted} == pytest.approx(wanted, abs=0.006)
+    assert values.keys() == MEASURES.keys() == default_norms().norms.keys()
+    for positive in ("Overjet", "Overbite", "U1-NA", "L1-NB", "Upper lip", "Convexity"):
+        assert 0 < values[positive] < 6
+
+
+def test_class_three_is_negative():
+    values = measure(FACE | {"B-point": (75, 87), "Lower Incisor Tip": (77, 78)}, 1.0)
+    assert max(values["ANB"], values["Overjet"], values["Overbite"]) < 0
+
+
+@given(st.floats(-3.2, 3.2), st.booleans(), st.floats(0.05, 2))
+def test_rotation_mirroring_and_resolution_change_nothing(angle, mirror, pixel_mm):
+    def moved(x, y):
+        z = complex(-x if mirror else x, y) * cmath.exp(1j * angle) / pixel_mm + 500
+        return z.real, z.imag
+
+    values = measure({name: moved(*point) for name, point in FACE.items()}, pixel_mm)
+    assert values == pytest.approx(measure(FACE, 1.0))
+
+
+def test_no_millimetres_without_a_scale():
+    assert {MEASURES[name].unit for name in measure(FACE, None)} == {"deg", "%"}
+
+
+def test_measures_without_their_landmarks_are_left_out():
+    values = measure({n: p for n, p in FACE.items() if n != "Porion"}, 1.0)
+    assert MEASURES.keys() - values.keys() == {"FMA", "Facial angle", "Y-axis"}
+    assert measure({}, 1.0) == {}
