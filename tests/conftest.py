@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 import cuspid
 from cuspid.reading.demo import DEMO_PIXEL_MM
 from helpers import CEPHALOGRAM, PANORAMIC
+from mock_server import MockServer
 
 settings.register_profile(
     "seeded",
@@ -46,3 +47,17 @@ def browser():
         yield playwright.chromium.launch(
             executable_path=path, args=["--disable-background-networking"]
         )
+
+
+@pytest.fixture(autouse=True)
+def private_environment(tmp_path_factory, monkeypatch):
+    """No test uses the developer's cache, key or endpoint."""
+    monkeypatch.setenv("CUSPID_CACHE", str(tmp_path_factory.mktemp("cache")))
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "CUSPID_CONDITIONS"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def server():
+    with MockServer() as mock:
+        yield mock

@@ -5,15 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cuspid.api import read, read_cases
+    from cuspid.chat import Chat, ask
     from cuspid.dental.report import Finding, Report
     from cuspid.errors import CuspidError
+    from cuspid.reading.conversation import Response
 
-__all__ = ["CuspidError", "Finding", "Report", "read", "read_cases"]
+__all__ = ["Chat", "CuspidError", "Finding", "Report", "Response", "ask", "read", "read_cases"]
 
 _HOMES = {
+    "Chat": "cuspid.chat",
     "CuspidError": "cuspid.errors",
     "Finding": "cuspid.dental.report",
     "Report": "cuspid.dental.report",
+    "Response": "cuspid.reading.conversation",
+    "ask": "cuspid.chat",
     "read": "cuspid.api",
     "read_cases": "cuspid.api",
 }

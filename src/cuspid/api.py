@@ -1,40 +1,23 @@
-"""The functions behind `cuspid.read` and `cuspid.read_cases`."""
+"""`cuspid.read` and `cuspid.read_cases`."""
 
-import math
-import os
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypedDict, Unpack, get_args
+from typing import Unpack
 
-from cuspid.dental.conditions import Language
-from cuspid.dental.norms import default_norms
+from cuspid.dental.conditions import condition_named
 from cuspid.dental.phrases import Phrases
-from cuspid.dental.report import Report
-from cuspid.dental.teeth import Notation
-from cuspid.dental.views import View
+from cuspid.dental.report import BUILTIN, Report
 from cuspid.errors import CuspidError
+from cuspid.options import PathLike, ReadOptions, check_options, listed, reader_for
 from cuspid.reading.cases import Case, Grouping, find_cases
-from cuspid.reading.norms import load_norms
-from cuspid.reading.reader import Reader
+from cuspid.reading.exam import Exam
+from cuspid.reading.models import open_model
+from cuspid.reading.reader import Reader, shown
 from cuspid.reports.save import save_report
-from cuspid.specialists.runtime import Specialists
+from cuspid.vlm.questions import WORDINGS
 
-PathLike = str | os.PathLike[str]
-
-PIXEL_MM_RANGE = (0.005, 5)
-
-
-class ReadOptions(TypedDict, total=False):
-    """The keyword arguments of `read` and `read_cases`. They mirror the command's options."""
-
-    out: PathLike | None
-    view: View | None
-    pixel_mm: float | None
-    lang: Language
-    notation: Notation
-    norms: PathLike | None
-    specialists: PathLike | None
+_NEED_A_VLM = ("tasks", "history", "masks", "adapter", "preset", "base_url")
 
 
 def read(paths: PathLike | Iterable[PathLike], **options: Unpack[ReadOptions]) -> Report:
@@ -44,10 +27,10 @@ def read(paths: PathLike | Iterable[PathLike], **options: Unpack[ReadOptions]) -
     `out` names a folder.
 
     Raises:
-        CuspidError: An option is wrong, there is no image, or DICOM tags show several patients
-            or visits.
+        CuspidError: An option is wrong, there is no image, DICOM tags show several patients or
+            visits, or the model is unavailable.
     """
-    session, cases = Session.of(options), find_cases(_listed(paths), "together")
+    session, cases = Session.of(options), find_cases(listed(paths), "together")
     if len(cases) > 1:
         raise CuspidError(
             f"The DICOM tags show {len(cases)} patients or visits. "
@@ -67,18 +50,20 @@ def read_cases(
 
     With `each`, every image is a case of its own; with `patients`, every sub-folder.
     """
-    session, cases = Session.of(options), find_cases(_listed(paths), grouping(each, patients))
+    session, cases = Session.of(options), find_cases(listed(paths), grouping(each, patients))
+    check_history(options.get("history"), cases)
     return (session.run(case)[0] for case in cases)
+
+
+def check_history(history: str | None, cases: list[Case]) -> None:
+    if history and len(cases) > 1:
+        raise CuspidError(f"A history is one patient's, but there are {len(cases)} cases.")
 
 
 def grouping(each: bool, patients: bool) -> Grouping:
     if each and patients:
         raise CuspidError("Choose --each or --patients, not both.")
     return "each" if each else "patients" if patients else "together"
-
-
-def _listed(paths: PathLike | Iterable[PathLike]) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(p) for p in paths]
 
 
 @dataclass(frozen=True)
@@ -89,16 +74,19 @@ class Session:
     out: Path | None
 
     @classmethod
-    def of(cls, options: ReadOptions) -> "Session":
-        _check(options)
-        norms, folder, out = options.get("norms"), options.get("specialists"), options.get("out")
-        reader = Reader(
-            specialists=Specialists(Path(folder) if folder else None),
-            norms=load_norms(Path(norms)) if norms else default_norms(),
-            say=Phrases(options.get("lang", "en"), options.get("notation", "fdi")),
-            view=options.get("view"),
-            pixel_mm=options.get("pixel_mm"),
-        )
+    def of(
+        cls, options: ReadOptions, on_progress: Callable[[str, int, int], None] | None = None
+    ) -> "Session":
+        check_options(options, ReadOptions)
+        reader, out = reader_for(options, options.get("notation", "fdi")), options.get("out")
+        name = options.get("model") or BUILTIN
+        if name != BUILTIN:
+            exam = replace(_exam(name, options, reader.say), on_progress=on_progress)
+            reader = replace(reader, exam=exam)
+        elif given := [option for option in _NEED_A_VLM if options.get(option)]:
+            raise CuspidError(
+                f"'{given[0]}' is for a vision-language model. Name one with --model."
+            )
         return cls(reader, Path(out) if out else None)
 
     def run(self, case: Case) -> tuple[Report, Path | None]:
@@ -107,12 +95,21 @@ class Session:
         return reading.report, save_report(reading, self.out, self.reader.say) if self.out else None
 
 
-def _check(options: ReadOptions) -> None:
-    if unknown := options.keys() - ReadOptions.__annotations__.keys():
-        raise TypeError(f"Unknown options: {', '.join(sorted(unknown))}")
-    for name, choices in (("view", View), ("lang", Language), ("notation", Notation)):
-        if options.get(name) not in (None, *get_args(choices)):
-            raise CuspidError(f"{name} should be one of {', '.join(get_args(choices))}.")
-    pixel_mm, (low, high) = options.get("pixel_mm"), PIXEL_MM_RANGE
-    if pixel_mm is not None and not (math.isfinite(pixel_mm) and low <= pixel_mm <= high):
-        raise CuspidError(f"A pixel should measure {low} to {high} mm, not {pixel_mm}.")
+def _exam(name: str, options: ReadOptions, say: Phrases) -> Exam:
+    given = options.get("tasks") or ()
+    tasks = {task: condition_named(task) for task in ([given] if isinstance(given, str) else given)}
+    if unknown := [task for task, known in tasks.items() if known is None]:
+        raise CuspidError(f"Unknown tasks: {', '.join(unknown)}. 'cuspid tasks' lists them all.")
+    if (wording := options.get("wording", 1)) not in range(1, WORDINGS + 1):
+        raise CuspidError(f"wording should be from 1 to {WORDINGS}.")
+    return Exam(
+        open_model(name, options),
+        say,
+        tasks=frozenset(filter(None, tasks.values())),
+        wording=wording,
+        history=shown(options.get("history") or "").strip(),
+        grounding=options.get("grounding", True),
+        rationales=options.get("rationales", "positive"),
+        masks=options.get("masks", ()),
+        mirrored=options.get("mirrored"),
+    )

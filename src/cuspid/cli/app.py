@@ -7,12 +7,19 @@ from typing import Annotated
 
 import typer
 
-from cuspid.cli import data, read, train
+from cuspid.cli import ask, data, read, tasks, train
 from cuspid.cli.console import err, text
 from cuspid.errors import CuspidError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
 app.command("read")(read.read)
+app.command("ask")(ask.ask)
+app.command("tasks")(tasks.tasks)
 app.command("train")(train.train)
 app.add_typer(data.app, name="data")
 

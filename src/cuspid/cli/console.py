@@ -5,6 +5,7 @@ import re
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 from typing import TypeVar
 
 from rich.console import Console
@@ -50,6 +51,18 @@ def progress(items: Sequence[T], doing: str) -> Iterator[T]:
             if done == len(items) or time.monotonic() - last > _LOG_EVERY_SECONDS:
                 err.print(f"{doing}: {done}/{len(items)}")
                 last = time.monotonic()
+
+
+class Status:
+    """One line on standard error that says how far the questions about an image have got."""
+
+    def __init__(self) -> None:
+        self._last = -float("inf")
+
+    def __call__(self, path: str, done: int, total: int) -> None:
+        if done == 0 or (done < total and time.monotonic() - self._last > _LOG_EVERY_SECONDS):
+            self._last = time.monotonic()
+            err.print(text(f"{PurePath(path).name}: {done}/{total} questions", "dim"))
 
 
 def show_log() -> None:

@@ -23,19 +23,20 @@ def print_summary(report: Report, page: Path | None, say: Phrases) -> None:
             _indented(f"! {warning}", 4, "yellow")
     out.print()
     table = Table.grid(padding=(0, 2))
-    for item in report.summary:
+    for item in wording.rows(report):
         colour = _COLOURS.get(str(item.answer), "bold")
-        cells = text(say.title(item.task)), text(_result(item, say), colour)
-        table.add_row(*cells, text(wording.location(item, say)))
-    clear = wording.not_found(report)
-    if report.summary:
+        cells = text(wording.title(item, say)), text(say.answer(item.answer), colour)
+        notes = [wording.location(item, say), *wording.remarks(item, say)]
+        table.add_row(*cells, text("; ".join(filter(None, notes))))
+    if table.rows:
         out.print(Padding.indent(table, 2))
-    elif not clear:
-        _indented(say("nothing_assessed"), 2)
-    for key, tasks in (("not_found", clear), ("not_assessed", wording.not_assessed(report))):
-        if tasks:
-            more = f" {say('and_more', count=len(tasks) - 6)}" if len(tasks) > 6 else ""
-            _indented(f"{say(key)}: {say.join(map(say.task, tasks[:6]))}{more}", 2, "dim")
+    else:
+        _indented(wording.verdict_without_rows(report, say), 2)
+    for label, names in wording.task_lists(report, say).items():
+        more = f" {say('and_more', count=len(names) - 6)}" if len(names) > 6 else ""
+        _indented(f"{label}: {say.join(names[:6])}{more}", 2, "dim")
+    if report.usage:
+        _indented(say("usage", **report.usage.model_dump()), 2, "dim")
     out.print()
     out.print(text(report.notice, "dim"))
     out.print(text(f"{say('saved')}: {page}"), soft_wrap=True)
@@ -48,13 +49,20 @@ def print_line(report: Report, say: Phrases) -> None:
         f"{say.task(item.task)}: {_result(item, say)} {say.teeth(item.teeth)}".strip()
         for item in report.summary
     ]
-    results = results or [say("nothing_found" if wording.not_found(report) else "nothing_assessed")]
+    results = results or [wording.verdict_without_rows(report, say)]
     out.print(text(f"{report.case} | {views} | {'; '.join(results)}"), soft_wrap=True)
 
 
-def print_problems(report: Report) -> None:
+def print_problems(report: Report) -> bool:
+    """Name on standard error what failed. True if anything did."""
     for problem in report.problems:
         err.print(text(f"Could not read {problem.path}: {problem.error}", "red"), soft_wrap=True)
+    errors = [f.error for image in report.images for f in image.findings if f.error]
+    if errors:
+        err.print(
+            text(f"{len(errors)} questions failed. First: {errors[0]}", "red"), soft_wrap=True
+        )
+    return bool(report.problems or errors)
 
 
 def _result(item: SummaryItem, say: Phrases) -> str:

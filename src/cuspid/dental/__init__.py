@@ -1,1 +1,1 @@
-"""Teeth, views, conditions, landmarks and reports. No models, and no reading of users' files."""
+"""Teeth, views, conditions, landmarks and reports. No models and no patient files."""

@@ -35,6 +35,20 @@ LANDMARKS = {
     "Articulare": "Ar",
 }
 
+# The ten more that OralGPT-Omni places, after the Aariz dataset. Only a VLM is asked for them.
+FURTHER_LANDMARKS = {
+    "Pronasale": "Pn",
+    "Ramus": "R",
+    "Condylion": "Co",
+    "Lower 2nd PM Cusp Tip": "LPM",
+    "Lower Molar Cusp Tip": "LMT",
+    "Upper 2nd PM Cusp Tip": "UPM",
+    "Upper Incisor Apex": "UIA",
+    "Upper Molar Cusp Tip": "UMT",
+    "Lower Incisor Apex": "LIA",
+    "Soft Tissue Nasion": "N'",
+}
+
 ScaleBasis = Literal["calibrated", "estimated", "at detector", "given"]
 Unit = Literal["deg", "mm", "%"]
 

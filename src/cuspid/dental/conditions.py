@@ -1,16 +1,28 @@
 """The vocabulary of conditions and tasks."""
 
+import os
 import re
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from cuspid.dental.views import PHOTO_VIEWS, View
+from cuspid.errors import CuspidError, first_fault
+from cuspid.files import read_yaml
 
 Language = Literal["en", "zh"]
+Kind = Literal["yes_no", "class", "normality", "stage", "labels", "count", "landmarks"]
+
+_CHOICES: dict[Kind, tuple[str, ...]] = {
+    "yes_no": ("yes", "no"),
+    "class": ("I", "II", "III"),
+    "normality": ("normal", "abnormal"),
+    "stage": ("S1", "S2", "S3", "S4", "S5", "S6"),
+}
 
 
 class Condition(BaseModel):
@@ -24,16 +36,26 @@ class Condition(BaseModel):
     """Where it is worth looking. Empty for what only the built-in reader reports."""
     dentvlm: str | None = None
     """DentVLM's name for the task."""
+    oralgpt: tuple[str, ...] = ()
+    """OralGPT-Omni's names for it."""
     family: Literal["dis", "mal"] = "dis"
     """DentVLM's two families: disease, which has a location, and malocclusion."""
     synonyms: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
     """Words that mean it as a dataset's class name, but are too loose for running text."""
-    classes: tuple[str, ...] = ()
-    """If given, the answer is one of these."""
+    kind: Kind = "yes_no"
     members: tuple[str, ...] = ()
-    """If given, the answer is a list of these conditions."""
+    """For the kind `labels`, the conditions that the answer lists."""
+    subject: dict[Language, str] = {}
+    """What questions call it, where its name does not fit into a sentence."""
     per_side: bool = False
+    summarised: bool = True
+    """False for what describes one image and says nothing of the patient."""
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """The possible answers, if they are a closed set."""
+        return _CHOICES.get(self.kind, ())
 
     def name(self, lang: Language) -> str:
         return self.zh if lang == "zh" else self.en
@@ -53,7 +75,20 @@ def packaged(name: str) -> Any:
 
 @cache
 def conditions() -> dict[str, Condition]:
-    return {task: Condition(**fields) for task, fields in packaged("conditions.yaml").items()}
+    """The shipped vocabulary, with the additions and changes in the file CUSPID_CONDITIONS."""
+    shipped, path = packaged("conditions.yaml"), os.environ.get("CUSPID_CONDITIONS")
+    known = {task: Condition(**fields) for task, fields in shipped.items()}
+    own = read_yaml(Path(path)) if path else {}
+    for task, fields in own.items():
+        if not (re.fullmatch(r"[a-z][a-z0-9_]*", str(task)) and isinstance(fields, dict)):
+            raise CuspidError(f"{path}: '{task}' should be a snake_case name with keys below it.")
+        try:
+            known[task] = Condition.model_validate(shipped.get(task, {}) | fields)
+        except ValidationError as error:
+            raise CuspidError(f"{path}: {task}: {first_fault(error)}") from None
+        if unknown := set(known[task].members) - shipped.keys() - own.keys():
+            raise CuspidError(f"{path}: {task}: unknown members: {', '.join(sorted(unknown))}")
+    return known
 
 
 def tasks_for(view: View) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from cuspid.dental.conditions import Language, conditions, packaged
-from cuspid.dental.report import Answer
+from cuspid.dental.report import BUILTIN, Answer
 from cuspid.dental.teeth import Notation, to_notation
 
 
@@ -34,15 +34,20 @@ class Phrases:
 
     def task(self, task: str) -> str:
         known = conditions().get(task)
-        return known.name(self.lang) if known else task.replace("_", " ")
+        return known.name(self.lang) if known else task
 
     def title(self, task: str) -> str:
         name = self.task(task)
         return name[:1].upper() + name[1:]
 
+    def source(self, source: str) -> str:
+        return self("source_builtin") if source == BUILTIN else source
+
     def answer(self, answer: Answer) -> str:
         if isinstance(answer, list):
             return self.join(map(self.task, answer)) or self("answer_none")
+        if all(task in conditions() for task in answer.split(",")):
+            return self.answer(answer.split(","))
         if answer in ("I", "II", "III"):
             return self("answer_class", numeral=answer)
         return self(f"answer_{answer}") if f"answer_{answer}" in _catalogue() else answer

@@ -1,6 +1,6 @@
 """The records of a report. docs/report.md describes their JSON."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -35,6 +35,9 @@ class Site(_Record):
 
     tooth: str | None = None
     box: Box | None = None
+    point: Point | None = None
+    label: str | None = None
+    """What a VLM called the box or point."""
     probability: float | None = None
 
 
@@ -46,6 +49,9 @@ class Finding(_Record):
     probability: float | None = None
     """Of `yes` for a yes/no task, whatever the answer; otherwise of the class given."""
     source: str = BUILTIN
+    """`builtin`, or a VLM's name."""
+    validated: bool = True
+    """Whether Cuspid has measured this source on this task. Never true of a VLM."""
     sites: list[Site] = []
     """Where the answer holds."""
     uncertain_sites: list[Site] = []
@@ -98,10 +104,42 @@ class SummaryItem(_Record):
     teeth: list[str] = []
     uncertain_teeth: list[str] = []
     regions: list[Region] = []
+    side: Literal["left", "right"] | None = None
+    """The patient's side, for a task that is answered per side."""
     sources: list[str] = []
+    """Those that support the answer."""
+    validated: bool = True
+    """False if only a VLM supports it."""
     borderline: bool = False
     votes: dict[str, int] = {}
     """How many findings gave each answer."""
+    conflict: dict[str, str] = {}
+    """What each source said, if they disagree on the answer or on the teeth."""
+
+
+class Vote(_Record):
+    """DentVLM's two ways to join a VLM's answers to one task over a patient's views."""
+
+    task: str
+    majority: Answer | None
+    """The commonest answer; None on a tie."""
+    matching: list[Answer]
+    """Every answer given. Matching voting counts as right if the truth is among them."""
+
+
+class Usage(_Record):
+    """What a VLM was asked for one report."""
+
+    model: str
+    grounded: bool
+    """Whether it was given the built-in reader's evidence."""
+    requests: int = 0
+    cached: int = 0
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    """Tokens are counted for the requests that the cache did not answer."""
+    settings: dict[str, Any] = {}
+    """Generation settings of the first reply, as really used."""
 
 
 class Problem(_Record):
@@ -119,6 +157,8 @@ class Report(_Record):
     images: list[ImageReport] = []
     summary: list[SummaryItem] = []
     """Every task whose answer is not `no`, without the experimental ones."""
+    voting: list[Vote] = []
+    usage: Usage | None = None
     problems: list[Problem] = []
     warnings: list[str] = []
     skipped: list[str] = []
@@ -131,6 +171,11 @@ class Report(_Record):
     """What the report is not, and what it did not look for."""
     version: str = ""
     """Of the Cuspid that wrote it."""
+
+
+def answer_key(answer: Answer) -> str:
+    """An answer as one string, for counting."""
+    return (",".join(answer) or "none") if isinstance(answer, list) else answer
 
 
 def rationale(caption: str, think: list[str], answer: str) -> str:

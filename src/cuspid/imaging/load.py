@@ -43,13 +43,7 @@ def kind_of(path: Path) -> Kind:
     )
 
 
-def load_image(path: Path) -> Picture:
-    """Load an image of any supported format.
-
-    Raises:
-        UnreadableImageError: The file is missing, empty, damaged, too large or no image.
-    """
-    kind = kind_of(path)
+def check_file_size(path: Path) -> None:
     size = path.stat().st_size
     if size == 0:
         raise UnreadableImageError("The file is empty.")
@@ -57,6 +51,16 @@ def load_image(path: Path) -> Picture:
         raise UnreadableImageError(
             f"Too large: {size // 2**20} MB, and the limit is {MAX_FILE_BYTES // 2**20} MB."
         )
+
+
+def load_image(path: Path) -> Picture:
+    """Load an image of any supported format.
+
+    Raises:
+        UnreadableImageError: The file is missing, empty, damaged, too large or no image.
+    """
+    kind = kind_of(path)
+    check_file_size(path)
     if kind == "raster":
         return load_raster(path)
     if kind == "dicom":

@@ -10,15 +10,16 @@ from cuspid.dental.cephalometry import Scale
 from cuspid.dental.conditions import tasks_for
 from cuspid.dental.norms import Norms, default_norms
 from cuspid.dental.phrases import Phrases
-from cuspid.dental.report import ImageReport, Problem, Report
+from cuspid.dental.report import ImageReport, Problem, Report, Usage
 from cuspid.dental.views import View
 from cuspid.imaging.load import kind_of, load_image
 from cuspid.imaging.picture import Picture, UnreadableImageError
 from cuspid.reading.cases import Case, Source
 from cuspid.reading.cephalogram import read_cephalogram
+from cuspid.reading.exam import Exam
 from cuspid.reading.panoramic import read_panoramic
 from cuspid.reading.routing import choose_view
-from cuspid.reading.summary import summarise
+from cuspid.reading.summary import summarise, votes
 from cuspid.specialists.frames import Array, fit_within
 from cuspid.specialists.runtime import Specialists
 from cuspid.specialists.view import ViewGuess, guess_view
@@ -48,6 +49,7 @@ class Reader:
     say: Phrases = field(default_factory=Phrases)
     view: View | None = None
     pixel_mm: float | None = None
+    exam: Exam | None = None
 
     def read(self, case: Case) -> Reading:
         say = self.say
@@ -59,19 +61,25 @@ class Reader:
             notice=say("notice"),
             version=VERSION,
         )
+        if self.exam:
+            report.usage = Usage(model=self.exam.model.name, grounded=self.exam.grounding)
         previews = []
         for source in case.sources:
             try:
-                image, preview = self._read_source(source)
+                image, preview = self._read_source(source, report.usage)
             except UnreadableImageError as error:
                 report.problems.append(Problem(path=shown(source.path), error=str(error)))
             else:
                 report.images.append(image)
                 previews.append(preview)
-        report.summary = summarise(report.images)
+        report.summary, report.voting = summarise(report.images), votes(report.images)
         report.warnings = [say(key) for key in ["synthetic"] * case.synthetic + case.notes]
         if reason := _looks_like_several(report.images, say):
             report.warnings.append(say("several_patients", reason=reason))
+        if report.usage and report.usage.requests:
+            informed = report.usage.grounded and any(i.teeth or i.landmarks for i in report.images)
+            notes = [say("vlm_notice", model=report.usage.model), *[say("vlm_grounded")] * informed]
+            report.warnings.append(" ".join(notes))
         if self.specialists.replaced:
             report.warnings.append(
                 say("own_specialists", names=say.join(self.specialists.replaced))
@@ -80,16 +88,29 @@ class Reader:
             report.norms = shown(self.norms.name)
         return Reading(report, previews)
 
-    def _read_source(self, source: Source) -> tuple[ImageReport, Array | None]:
+    def _read_source(self, source: Source, usage: Usage | None) -> tuple[ImageReport, Array | None]:
         if unopened := self._not_a_picture(source):
             return unopened, None
         picture = load_image(source.path)
+        image, preview = self.read_picture(source.path, picture)
+        if self.exam and usage:
+            self.exam.examine(image, picture, usage)
+        if image.view == "unknown":
+            image.warnings.append(self.say("not_recognised"))
+        elif image.view not in ("panoramic", "lateral") and not image.findings:
+            image.warnings.append(self.say("beyond_reader", view=self.say(f"view_{image.view}")))
+        answered = {finding.task for finding in image.findings}
+        image.not_assessed = [task for task in tasks_for(image.view) if task not in answered]
+        return image, preview
+
+    def read_picture(self, path: Path, picture: Picture) -> tuple[ImageReport, Array]:
+        """What the specialists alone make of an image, and its preview."""
         preview = fit_within(picture.pixels, PREVIEW_SIDE)
         guess = guess_view(preview, self.specialists["view"])
-        route = choose_view(self.view, picture.view, guess, source.path.stem)
+        route = choose_view(self.view, picture.view, guess, path.stem)
         width, height = picture.size_wh
         image = ImageReport(
-            path=shown(source.path),
+            path=shown(path),
             view=route.view,
             view_source=route.source,
             width=width,
@@ -98,12 +119,6 @@ class Reader:
         )
         if image.view in ("panoramic", "lateral"):
             self._read_radiograph(image, picture, guess)
-        elif image.view != "unknown":
-            image.warnings.append(self.say("beyond_reader", view=self.say(f"view_{image.view}")))
-        if image.view == "unknown":
-            image.warnings.append(self.say("not_recognised"))
-        answered = {finding.task for finding in image.findings}
-        image.not_assessed = [task for task in tasks_for(image.view) if task not in answered]
         return image, preview
 
     def _not_a_picture(self, source: Source) -> ImageReport | None:

@@ -1,54 +1,124 @@
-"""From the findings of every image to one line per task for the patient."""
+"""From the findings of every image and source to one line per task for the patient."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import Literal
 
 from cuspid.dental.conditions import conditions
-from cuspid.dental.report import Finding, ImageReport, Site, SummaryItem
+from cuspid.dental.report import (
+    BUILTIN,
+    Answer,
+    Finding,
+    ImageReport,
+    Site,
+    SummaryItem,
+    Vote,
+    answer_key,
+)
 from cuspid.dental.teeth import REGIONS
+
+Side = Literal["left", "right"] | None
+
+_NO_ANSWER = ("uncertain", "failed")
+_SIDES: dict[str, Side] = {"left": "left", "right": "right"}
 
 
 def summarise(images: list[ImageReport]) -> list[SummaryItem]:
-    by_task = defaultdict(list)
+    groups: dict[tuple[str, Side], list[Finding]] = defaultdict(list)
     for image in images:
         for finding in image.findings:
-            if not finding.experimental:
-                by_task[finding.task].append(finding)
-    items = (_combine(task, findings) for task, findings in by_task.items())
-    return [item for item in items if item.answer != "no"]
+            condition = conditions().get(finding.task)
+            if condition is None or condition.summarised:
+                side = _SIDES.get(image.view) if condition and condition.per_side else None
+                groups[finding.task, side].append(finding)
+    items = []
+    for (task, side), findings in groups.items():
+        # An experimental finding decides nothing, but its disagreement is still shown.
+        if counted := [finding for finding in findings if not finding.experimental]:
+            item = _combine(task, counted)
+            item.side, item.conflict = side, _conflict(task, findings)
+            if item.answer not in ("no", "normal", []) or item.conflict:
+                items.append(item)
+    return sorted(items, key=lambda item: (not item.validated, item.answer == "failed"))
+
+
+def _joint_answer(task: str, findings: list[Finding]) -> Answer:
+    answers, condition = [finding.answer for finding in findings], conditions().get(task)
+    kind = condition.kind if condition else "yes_no"
+    undecided = next((answer for answer in _NO_ANSWER if answer in answers), None)
+    if kind in ("class", "stage"):
+        decided = [answer for answer in answers if answer not in _NO_ANSWER]
+        return (_majority(decided) or "uncertain") if decided else undecided or "failed"
+    # A lesion seen in one view is not outvoted by the views that miss it.
+    if kind == "labels":
+        listed = [label for answer in answers if isinstance(answer, list) for label in answer]
+        return list(dict.fromkeys(listed)) or undecided or []
+    positive, negative = ("abnormal", "normal") if kind == "normality" else ("yes", "no")
+    return positive if positive in answers else undecided or negative
 
 
 def _combine(task: str, findings: list[Finding]) -> SummaryItem:
-    votes = Counter(str(finding.answer) for finding in findings)
-    if conditions()[task].classes:
-        answer = _majority(votes)
-    else:  # a lesion seen in one view is not outvoted by the views that miss it
-        answer = next(a for a in ("yes", "uncertain", "failed", "no") if a in votes)
-    agreeing = [finding for finding in findings if finding.answer == answer]
-    teeth = _teeth(site for finding in agreeing for site in finding.sites)
-    doubted = _teeth(
-        site
-        for finding in findings
-        for site in (finding.sites if finding.answer == "uncertain" else finding.uncertain_sites)
-    )
+    # One source's failure does not take away what another could say.
+    answered = {finding.source for finding in findings if finding.answer != "failed"}
+    deciding = [finding for finding in findings if finding.source in answered] or findings
+    answer = _joint_answer(task, deciding)
+    agreeing = [
+        f for f in deciding if f.answer == answer or (isinstance(f.answer, list) and f.answer)
+    ]
+    # A tooth that only a VLM names does not join those that a validated model found.
+    trusted = [finding for finding in agreeing if finding.validated] or agreeing
+    teeth = _teeth(site for finding in trusted for site in finding.sites)
+    doubted = _teeth(site for f in deciding for site in (*f.sites, *f.uncertain_sites))
     return SummaryItem(
         task=task,
         answer=answer,
         teeth=teeth,
         uncertain_teeth=[fdi for fdi in doubted if fdi not in teeth],
-        regions=[r for r in REGIONS if any(r in finding.regions for finding in agreeing)],
-        sources=list(dict.fromkeys(finding.source for finding in agreeing or findings)),
-        borderline=bool(agreeing) and all(finding.borderline for finding in agreeing),
-        votes=dict(votes),
+        regions=[r for r in REGIONS if any(r in finding.regions for finding in trusted)],
+        sources=list(dict.fromkeys(finding.source for finding in agreeing or deciding)),
+        validated=any(finding.validated for finding in agreeing or deciding),
+        borderline=bool(trusted) and all(finding.borderline for finding in trusted),
+        votes=Counter(answer_key(finding.answer) for finding in findings),
     )
 
 
-def _majority(votes: Counter[str]) -> str:
-    """The commonest class; `uncertain` on a tie."""
-    ranked = [(a, n) for a, n in votes.most_common() if a not in ("uncertain", "failed")]
-    if not ranked:
-        return "uncertain" if "uncertain" in votes else "failed"
-    return "uncertain" if len(ranked) > 1 and ranked[0][1] == ranked[1][1] else ranked[0][0]
+def _conflict(task: str, findings: list[Finding]) -> dict[str, str]:
+    by_source = defaultdict(list)
+    for finding in findings:
+        if finding.answer != "failed":
+            by_source[finding.source].append(finding)
+    answers = {source: answer_key(_joint_answer(task, own)) for source, own in by_source.items()}
+    teeth = {s: _teeth(site for f in own for site in f.sites) for s, own in by_source.items()}
+    differ = len(set(answers.values())) > 1 or len({tuple(t) for t in teeth.values() if t}) > 1
+    return {s: " ".join([answers[s], *teeth[s]]) for s in by_source} if differ else {}
+
+
+def votes(images: list[ImageReport]) -> list[Vote]:
+    """DentVLM's voting over a VLM's answers. Views that gave no answer do not vote."""
+    answers = defaultdict(list)
+    for finding in (finding for image in images for finding in image.findings):
+        voting = finding.source != BUILTIN and conditions()[finding.task].kind not in (
+            "count",
+            "landmarks",
+        )
+        if voting and finding.answer not in _NO_ANSWER:
+            answers[finding.task].append(finding.answer)
+    return [
+        Vote(
+            task=task,
+            majority=_majority(own),
+            matching=list({answer_key(a): a for a in own}.values()),
+        )
+        for task, own in answers.items()
+    ]
+
+
+def _majority(answers: list[Answer]) -> Answer | None:
+    """The commonest answer; None on a tie."""
+    (first, most), *rest = Counter(map(answer_key, answers)).most_common(2)
+    if rest and rest[0][1] == most:
+        return None
+    return next(answer for answer in answers if answer_key(answer) == first)
 
 
 def _teeth(sites: Iterable[Site]) -> list[str]:

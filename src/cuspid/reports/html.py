@@ -1,7 +1,6 @@
 """The printable page. It holds its own images and styles, and runs no script."""
 
 import base64
-import re
 from datetime import date
 from functools import cache
 from pathlib import PurePath
@@ -13,11 +12,9 @@ from cuspid.dental.phrases import Phrases
 from cuspid.reading.reader import Reading
 from cuspid.reports import chart, overlays, wording
 from cuspid.specialists.frames import Array, fit_within
+from cuspid.vlm.parsing.sections import split_sections
 
 THUMBNAIL_SIDE = 700
-_PARTS = re.compile(
-    r"<Caption>(.*)</Caption>\n<Think>(.*)</Think>\n<Answer>(.*)</Answer>", re.DOTALL
-)
 
 
 @cache
@@ -36,6 +33,7 @@ def _template() -> Template:
         points=lambda outline: " ".join(f"{x:.0f},{y:.0f}" for x, y in outline),
         parts=_rationale_parts,
         percent=lambda share: f"{share:.0%}",
+        answer=lambda answer, say: say.answer(answer),
         task=lambda task, say: say.task(task),
         phrase=lambda key, say: say(key),
     )
@@ -43,11 +41,10 @@ def _template() -> Template:
 
 
 def _rationale_parts(text: str) -> dict[str, str]:
-    parts = _PARTS.fullmatch(text)
-    if parts is None:
-        return {"think": text} if text else {}
-    named = zip(("caption", "think", "answer"), parts.groups(), strict=True)
-    return {name: part for name, part in named if part}
+    sections = split_sections(text)
+    named = {"caption": sections.caption, "think": sections.think}
+    named["answer" if sections.tagged else "reply"] = sections.answer
+    return {name: part for name, part in named.items() if part}
 
 
 def _data_url(pixels: Array, longest: int | None) -> str:

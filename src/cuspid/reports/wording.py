@@ -1,7 +1,8 @@
 """Lines of a report that the page and the terminal share."""
 
+from cuspid.dental.conditions import conditions
 from cuspid.dental.phrases import Phrases
-from cuspid.dental.report import Report, SummaryItem
+from cuspid.dental.report import BUILTIN, Report, SummaryItem
 
 
 def location(item: SummaryItem, say: Phrases) -> str:
@@ -11,23 +12,60 @@ def location(item: SummaryItem, say: Phrases) -> str:
     return "; ".join(filter(None, parts))
 
 
+def title(item: SummaryItem, say: Phrases) -> str:
+    return say.title(item.task) + (f" ({say(f'side_{item.side}')})" if item.side else "")
+
+
 def remarks(item: SummaryItem, say: Phrases) -> list[str]:
     notes = [say("borderline")] if item.borderline else []
-    if len(item.votes) > 1:
-        votes = say.join(f"{say.answer(answer)} {count}" for answer, count in item.votes.items())
+    if not item.validated and item.answer != "failed":
+        notes.append(say("not_validated"))
+    if item.conflict:
+        claims = []
+        for source, claim in item.conflict.items():
+            answer, *teeth = claim.split()
+            who = say.source(source) if source == BUILTIN else "VLM"
+            claims.append(f"{who} {say.answer(answer)} {say.teeth(teeth)}".strip())
+        notes.append(say("conflict", claims=" / ".join(claims)))
+    elif len(item.votes) > 1:
+        votes = say.join(f"{say.answer(answer)} ×{count}" for answer, count in item.votes.items())
         notes.append(say("disagreement", votes=votes))
     return notes
 
 
-def not_found(report: Report) -> list[str]:
-    """Tasks that were assessed and that the summary leaves out because the answer is no."""
+def not_found(report: Report, *, validated: bool) -> list[str]:
+    """Tasks whose answer is no, as far as a validated source says so, or else only a VLM."""
     listed = {item.task for item in report.summary}
-    findings = (f for image in report.images for f in image.findings if not f.experimental)
-    return list(dict.fromkeys(f.task for f in findings if f.task not in listed))
+    trusted: dict[str, bool] = {}
+    for finding in (f for image in report.images for f in image.findings if not f.experimental):
+        condition = conditions().get(finding.task)
+        if finding.task not in listed and (condition is None or condition.summarised):
+            trusted[finding.task] = trusted.get(finding.task, False) or finding.validated
+    return [task for task in trusted if trusted[task] == validated]
 
 
 def not_assessed(report: Report) -> list[str]:
     """Tasks that suit one of the images and that nothing answered on any of them."""
     answered = {finding.task for image in report.images for finding in image.findings}
     left = (task for image in report.images for task in image.not_assessed)
-    return list(dict.fromkeys(task for task in left if task not in answered))
+    return [t for t in dict.fromkeys(left) if t not in answered and conditions()[t].summarised]
+
+
+def task_lists(report: Report, say: Phrases) -> dict[str, list[str]]:
+    """The names of the tasks that get no row of their own, under their headings."""
+    lists = {
+        say("not_found"): not_found(report, validated=True),
+        f"{say('not_found')} (VLM, {say('not_validated')})": not_found(report, validated=False),
+        say("answer_failed"): [item.task for item in report.summary if item.answer == "failed"],
+        say("not_assessed"): not_assessed(report),
+    }
+    return {head: list(map(say.task, dict.fromkeys(t))) for head, t in lists.items() if t}
+
+
+def rows(report: Report) -> list[SummaryItem]:
+    return [item for item in report.summary if item.answer != "failed"]
+
+
+def verdict_without_rows(report: Report, say: Phrases) -> str:
+    assessed = not_found(report, validated=True) or not_found(report, validated=False)
+    return say("nothing_found" if assessed else "nothing_assessed")

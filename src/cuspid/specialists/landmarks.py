@@ -18,7 +18,7 @@ PATCH_EXTENT = 0.7
 WORKING_SIZE = 200
 """The face's size in pixels at which patches are cut, as in training."""
 _PRIOR = 0.08
-_COARSE_SHARE = 0.25
+_COARSE_SHARE = 0.15
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,9 @@ def find_landmarks(grey: Array, coarse: Network, fine: Network) -> Tracing:
     placement = place(rough, shape, sure)
 
     points, held = _refine(grey[:, ::-1].copy() if faces_left else grey, rough, placement, fine)
+    offsets = np.array(coarse.settings.get("offsets", np.zeros_like(shape)))
+    moves = placement.turn * as_complex(offsets)
+    points += np.column_stack([moves.real, moves.imag])
     fitted = placement.origin + placement.turn * as_complex(shape)
     misfit = float(np.sqrt(np.mean(abs(as_complex(points) - fitted) ** 2)) / placement.size)
     if faces_left:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
@@ -16,7 +17,7 @@ from cuspid.specialists.landmarks import (
     STRIDE,
     Placement,
 )
-from cuspid.training.augment import add_clutter, log_uniform, other_device
+from cuspid.training.augment import add_clutter, bend, bend_points, log_uniform, other_device
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,31 @@ def draw_patch(case: Cephalogram, rng: Generator) -> tuple[Array, ...]:
     )
     canvas = other_device(frame.cut(case.grey), rng, strength=0.6)
     return _sample(canvas, frame.to_canvas(case.points), margin=16)
+
+
+def draw_blend(cases: list[Cephalogram], rng: Generator) -> tuple[Array, ...]:
+    """Two patients' patches laid over each other at one landmark, and bent.
+
+    With few images the network learns each patient's texture by heart, rater's slips included.
+    A blend has no texture to remember, only the anatomy that both share.
+    """
+    landmark, span = rng.integers(len(cases[0].points)), PATCH_EXTENT * log_uniform(rng, 0.8, 1.3)
+    extent, shift = span * np.exp(rng.normal(0, 0.07, 2)), rng.normal(0, 0.07, 2) * PATCH[0]
+    degrees, canvases, points = rng.normal(0, 7), [], []
+    for case in (cases[n] for n in rng.integers(len(cases), size=2)):
+        turn, size = case.placement.degrees + degrees, case.placement.size
+        centred = Frame.around(case.points[landmark], extent * size, PATCH, degrees=turn)
+        frame = Frame(centred.matrix + np.column_stack([np.zeros((2, 2)), shift]), PATCH)
+        canvases.append(standardise(frame.cut(case.grey)))
+        points.append(frame.to_canvas(case.points))
+    share = rng.uniform(0.5, 0.9) if rng.random() < 0.75 else 1.0
+    blend = share * canvases[0] + (1 - share) * canvases[1]
+    grey = cv2.normalize(blend, np.empty(0), 10, 245, cv2.NORM_MINMAX).astype(np.uint8)
+    sag, stretch = rng.normal(0, 5), rng.uniform(-0.2, 0.2)
+    canvas = other_device(bend(grey, sag, stretch), rng, strength=0.6)
+    mean = bend_points(share * points[0] + (1 - share) * points[1], PATCH[0], sag, stretch)
+    image, cells, taught = _sample(canvas, mean, margin=16)
+    return image, cells, taught & ((np.abs(points[0] - points[1]).max(1) < 6) | (share == 1))
 
 
 def _sample(canvas: Array, points: Array, margin: int) -> tuple[Array, ...]:

@@ -1,7 +1,5 @@
 """Training and measuring the landmark specialist."""
 
-from collections import defaultdict
-
 import numpy as np
 
 from cuspid.datasets.format import Split
@@ -23,6 +21,7 @@ from cuspid.training.job import Entry, Figure, Job, named
 from cuspid.training.landmark_samples import Cephalogram, draw_face, draw_patch, landmark_loss
 from cuspid.training.networks import MapNet
 
+MIN_CALIBRATION_IMAGES = 30
 _EVEN = np.ones(len(LANDMARKS))
 _NAMES = list(LANDMARKS)
 
@@ -76,24 +75,70 @@ def train(job: Job) -> None:
 
 
 def evaluate(job: Job) -> list[Figure]:
-    """Also stores each measure's error in the model, which decides what is borderline."""
-    specialists, figures = job.specialists(), []
-    errors: dict[str, list[float]] = defaultdict(list)
-    for entries in _complete(job, "val"):
-        distances, pairs = [], []
-        for entry in entries:
-            grey, truth, mm = entry.picture().grey(), entry.item.landmarks, entry.item.pixel_mm
-            found = find_landmarks(grey, specialists["landmarks"], specialists["landmarks-fine"])
-            pairs.append((measure(found.points, mm), measure(truth, mm)))
-            for name, value in pairs[-1][0].items():
-                errors[name].append(value - pairs[-1][1][name])
-            if mm:
-                placed = np.array([found.points.get(name, (np.nan, np.nan)) for name in LANDMARKS])
-                distances.append(np.linalg.norm(placed - _points(entry), axis=1) * mm)
-        figures += _figures(np.array(distances), pairs, named(entries))
-    spread = {name: round(float(np.sqrt(np.mean(np.square(e)))), 2) for name, e in errors.items()}
-    with_settings(specialists["landmarks"], errors=spread)
+    """A freshly trained model is also calibrated here, on the same val images.
+
+    It stores the median offset of each landmark, and each measure's error, which decides what is
+    borderline. Every image is then measured with offsets fitted on the other images only.
+    """
+    specialists, groups = job.specialists(), _complete(job, "val")
+    coarse, fine = specialists["landmarks"], specialists["landmarks-fine"]
+    shape, fresh = np.array(coarse.settings["mean_shape"]), "offsets" not in coarse.settings
+    entries = [entry for group in groups for entry in group]
+    if not entries:
+        return []
+    truths, found, turns = [], [], []
+    for entry in entries:
+        grey, truth = facing_right(entry)
+        points = find_landmarks(grey, coarse, fine).points
+        truths.append(as_complex(truth))
+        found.append([complex(*points.get(name, (np.nan, np.nan))) for name in LANDMARKS])
+        turns.append([place(truth, shape, _EVEN).turn])
+    true, raw, turn = np.array(truths), np.array(found), np.array(turns)
+    misses = (true - raw) / turn
+    placed = raw.copy()
+    for n in range(len(entries) if fresh else 0):
+        placed[n] += turn[n] * _offsets(np.delete(misses, n, 0))
+
+    pairs = [
+        (_measured(ours, entry), _measured(theirs, entry))
+        for ours, theirs, entry in zip(placed, true, entries, strict=True)
+    ]
+    if fresh:
+        offsets = _offsets(misses)
+        errors = {n: [ours[n] - t[n] for ours, t in pairs if n in ours] for n in MEASURES}
+        with_settings(
+            coarse,
+            offsets=np.column_stack([offsets.real, offsets.imag]).round(5).tolist(),
+            errors={
+                n: round(float(np.sqrt(np.mean(np.square(e)))), 2) for n, e in errors.items() if e
+            },
+        )
+    mm = np.array([[entry.item.pixel_mm or np.nan] for entry in entries])
+    figures = []
+    for group in groups:
+        own = [n for n, entry in enumerate(entries) if entry.dataset is group[0].dataset]
+        scaled = [n for n in own if entries[n].item.pixel_mm]
+        rows = _figures((abs(placed - true) * mm)[scaled], [pairs[n] for n in own], named(group))
+        if fresh and scaled:
+            before = _figures((abs(raw - true) * mm)[scaled], [], named(group))[:2]
+            for figure in before:
+                figure.measure += ", before the offsets"
+            rows[3:3] = before
+        figures += rows
     return figures
+
+
+def _offsets(misses: Array) -> Array:
+    """Too few images would only add noise."""
+    if len(misses) < MIN_CALIBRATION_IMAGES:
+        return np.zeros(len(LANDMARKS), complex)
+    known = np.nan_to_num(misses)
+    return np.asarray(np.median(known.real, 0) + 1j * np.median(known.imag, 0))
+
+
+def _measured(points: Array, entry: Entry) -> dict[str, float]:
+    known = {n: (z.real, z.imag) for n, z in zip(LANDMARKS, points, strict=True) if np.isfinite(z)}
+    return measure(known, entry.item.pixel_mm)
 
 
 def _figures(
@@ -110,7 +155,9 @@ def _figures(
         estimates[f"Landmarks within {mm} mm"] = bootstrap(within, ratio)
     anb = default_norms().norms["ANB"]
     agreed = sum("ANB" in ours and anb.side(ours["ANB"]) == anb.side(t["ANB"]) for ours, t in pairs)
-    estimates["Skeletal class as from the true landmarks"] = proportion(agreed, len(pairs))
+    estimates["Skeletal class as from the true landmarks"] = (
+        proportion(agreed, len(pairs)) if pairs else None
+    )
     for name, definition in MEASURES.items():
         misses = [(abs(ours[name] - true[name]), 1) for ours, true in pairs if name in ours]
         estimates[f"{name}: mean absolute error, {definition.unit}"] = bootstrap(misses, ratio)

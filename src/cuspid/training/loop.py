@@ -70,7 +70,7 @@ def fit(
             output = network(images.contiguous(memory_format=torch.channels_last))
         loss = loss_of(output.float(), *targets)
         optimiser.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 5.0, foreach=True)
         optimiser.step()
         losses.append(loss.item())
@@ -94,5 +94,5 @@ def _schedule(progress: float, warm_up: float = 0.04) -> float:
 
 def _fast_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported())

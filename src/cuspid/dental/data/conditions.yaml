@@ -7,12 +7,14 @@ caries:
   en: caries
   zh: 龋坏
   dentvlm: Caries
+  oralgpt: [Caries]
   views: [panoramic, periapical, bitewing, front, left, right, upper, lower]
   synonyms: [dental caries, tooth decay, decay, decayed, carious, carious lesion, cavity, çürük, 龋齿, 蛀牙, 龋洞, 龋]
 periodontal_disease:
   en: periodontal disease
   zh: 牙周病
   dentvlm: Periodontal Disease
+  oralgpt: [Periodontitis]
   views: [panoramic, periapical, front, left, right]
   synonyms: [periodontitis, gum disease, 牙周炎]
 wedge_shaped_defect:
@@ -37,18 +39,21 @@ tooth_wear:
   en: tooth wear
   zh: 牙磨损
   dentvlm: Tooth Wear
+  oralgpt: [Abrasion]
   views: [front, upper, lower]
-  synonyms: [attrition, wear facet, worn teeth, dental wear, wear, 磨耗, 磨损]
+  synonyms: [attrition, abrasion, wear facet, worn teeth, dental wear, wear, 磨耗, 磨损]
 impacted_tooth:
   en: impacted tooth
   zh: 阻生牙
   dentvlm: Impacted Tooth
+  oralgpt: [Impacted tooth]
   views: [panoramic, periapical]
   synonyms: [impacted, impaction, 阻生, 阻生齿, 埋伏牙]
 prosthetic_crown:
   en: prosthetic crown
   zh: 修复冠
   dentvlm: Prosthetic Crown
+  oralgpt: [Crown]
   views: [panoramic, periapical, bitewing, front, left, right, upper, lower]
   synonyms: [dental crown, crown restoration, artificial crown, porcelain crown, metal crown, ceramic crown, crowned, 全冠, 冠修复, 烤瓷冠]
   labels: [crown]
@@ -56,14 +61,16 @@ root_canal_therapy:
   en: root canal therapy
   zh: 根管填充
   dentvlm: Root Canal Therapy
+  oralgpt: [Root canal treatment]
   views: [panoramic, periapical]
   synonyms: [root canal treatment, root canal filling, root filling, root-filled, root canal treated, endodontic treatment, endodontically treated, rct, 根管治疗, 根管充填, 根充]
 fillings:
   en: fillings
   zh: 填充物
   dentvlm: Fillings
+  oralgpt: [Filling, Restoration]
   views: [panoramic, periapical, bitewing, upper, lower]
-  synonyms: [filling, dental filling, restoration, amalgam, composite restoration, 充填物, 充填体, 补牙]
+  synonyms: [filling, dental filling, dental restoration, restoration, amalgam, composite restoration, 充填物, 充填体, 补牙]
 prosthetic_bridge:
   en: prosthetic bridge
   zh: 连接桥
@@ -74,6 +81,7 @@ apical_periodontitis:
   en: apical periodontitis
   zh: 根尖周炎
   dentvlm: Apical Periodontitis
+  oralgpt: [Apical periodontitis]
   views: [panoramic, periapical]
   synonyms: [periapical periodontitis, periapical lesion, periapical radiolucency, apical lesion, apical radiolucency, 根尖炎, 根尖周病变, 根尖阴影]
 residual_root:
@@ -114,6 +122,7 @@ types_of_malocclusion:
   dentvlm: Types of Malocclusion
   family: mal
   views: [front, left, right]
+  kind: labels
   members: [dental_crowding, dental_spacing, deep_overbite, deep_overjet, open_bite, dental_protrusion, maxillary_protrusion, maxillary_hypoplasia, mandibular_protrusion, mandibular_retrognathism, anterior_crossbite, posterior_scissor_bite, posterior_crossbite]
 facial_profile:
   en: facial profile
@@ -121,22 +130,25 @@ facial_profile:
   dentvlm: Facial Profile
   family: mal
   views: [lateral]
+  kind: labels
   members: [maxillary_protrusion, maxillary_hypoplasia, mandibular_protrusion, mandibular_retrognathism]
 angles_classification:
   en: Angle's classification
   zh: 安氏分类
+  subject: {en: Angle class, zh: 安氏分类}
   dentvlm: Angle's Classification
   family: mal
   views: [left, right]
-  classes: [I, II, III]
+  kind: class
   per_side: true
 skeletal_classification:
   en: skeletal classification
   zh: 骨性分类
+  subject: {en: skeletal class, zh: 骨性分类}
   dentvlm: Skeletal Classification
   family: mal
   views: [lateral]
-  classes: [I, II, III]
+  kind: class
 dental_crowding:
   en: dental crowding
   zh: 拥挤
@@ -162,6 +174,7 @@ deep_overjet:
   en: deep overjet
   zh: 深覆盖
   dentvlm: Deep Overjet
+  oralgpt: [Deep overjet]
   family: mal
   views: [lateral, left, right]
   synonyms: [increased overjet, excessive overjet, large overjet]
@@ -204,6 +217,7 @@ mandibular_retrognathism:
   en: mandibular retrognathism
   zh: 下颌后缩
   dentvlm: Mandibular Retrognathism
+  oralgpt: [Mandibular retrusion]
   family: mal
   views: [lateral, left, right]
   synonyms: [mandibular retrusion, mandibular retrognathia, retrognathic mandible, retrusive mandible]
@@ -231,23 +245,26 @@ posterior_crossbite:
 midline_deviation:
   en: midline deviation
   zh: 中线
+  subject: {en: the dental midline, zh: 牙列中线}
   dentvlm: Midline Deviation
   family: mal
   views: [panoramic, front]
-  classes: [normal, abnormal]
+  kind: normality
   synonyms: [midline shift, deviated midline, 中线偏斜, 中线偏移, 中线不齐]
 sagittal_relationship:
   en: sagittal relationship
   zh: 矢状关系
+  subject: {en: the sagittal relationship of the arches, zh: 上下牙弓的矢状关系}
   dentvlm: Sagittal Relationship
   family: mal
   views: [left, right]
-  classes: [normal, abnormal]
+  kind: normality
 
-# Beyond DentVLM
+# OralGPT-Omni's other conditions, and the built-in reader's own
 missing_tooth:
   en: missing tooth
   zh: 牙缺失
+  oralgpt: [Defective dentition]
   views: [panoramic, front, left, right, upper, lower]
   synonyms: [tooth loss, defective dentition, hypodontia, partial edentulism, edentulous space, missing, 缺牙, 牙列缺损, 缺失]
 absent_third_molar:
@@ -257,6 +274,7 @@ absent_third_molar:
 mixed_dentition:
   en: mixed dentition
   zh: 混合牙列
+  oralgpt: [Mixed dentition]
   views: [panoramic, periapical]
   synonyms: [transitional dentition, 替牙期]
 long_bridge:
@@ -266,20 +284,175 @@ long_bridge:
 gingivitis:
   en: gingivitis
   zh: 牙龈炎
+  oralgpt: [Gingivitis]
   views: [front, left, right]
   synonyms: [gingival inflammation, inflamed gums, inflamed gingiva, 龈炎, 牙龈红肿]
 oral_ulcer:
   en: oral ulcer
   zh: 口腔溃疡
+  oralgpt: [Ulcer]
   views: [front, left, right, upper, lower]
   synonyms: [ulcer, mouth ulcer, ulceration, aphthous ulcer, canker sore, 溃疡]
 tooth_discoloration:
   en: tooth discoloration
   zh: 牙齿变色
+  oralgpt: [Tooth discoloration]
   views: [front, left, right, upper, lower]
   synonyms: [discoloration, discolouration, tooth discolouration, discolored, discoloured, staining, 牙变色, 着色, 变色]
 oral_squamous_cell_carcinoma:
   en: oral squamous cell carcinoma
   zh: 口腔鳞状细胞癌
+  oralgpt: [Oral squamous cell carcinoma]
   views: [histology]
   synonyms: [oscc, squamous cell carcinoma, 鳞状细胞癌, 鳞癌]
+oral_cancer:
+  en: oral cancer
+  zh: 口腔癌
+  oralgpt: [Cancer]
+  views: [front, left, right, upper, lower]
+  synonyms: [cancer, malignancy, malignant lesion, 恶性肿瘤, 癌症]
+normality:
+  en: a healthy appearance
+  zh: 外观健康
+  oralgpt: [Normality]
+  views: [front, left, right, upper, lower]
+  summarised: false
+orthodontic_treatment:
+  en: orthodontic treatment
+  zh: 正畸治疗
+  oralgpt: [Orthodontics]
+  views: [front, left, right, upper, lower]
+  synonyms: [orthodontics, 矫正治疗]
+fenestration_and_dehiscence:
+  en: fenestration or dehiscence
+  zh: 骨开窗或骨开裂
+  oralgpt: [Fenestration and dehiscence]
+  views: [front, left, right]
+  synonyms: [fenestration and dehiscence, fenestration, dehiscence, 骨开窗, 骨开裂]
+tooth_torsion:
+  en: tooth rotation
+  zh: 牙扭转
+  oralgpt: [Tooth torsion]
+  views: [front, upper, lower]
+  synonyms: [tooth torsion, rotated tooth, torsion, 扭转]
+invisible_orthodontic_attachment:
+  en: clear aligner attachments
+  zh: 隐形矫治附件
+  oralgpt: [Invisible orthodontic attachment]
+  views: [front, left, right]
+  synonyms: [invisible orthodontic attachment, aligner attachment, clear aligner, 隐形矫治器]
+tooth_emergence:
+  en: tooth eruption in progress
+  zh: 牙齿正在萌出
+  oralgpt: [Tooth emergence]
+  views: [front, left, right, upper, lower]
+  synonyms: [tooth emergence, erupting tooth, 萌出中]
+cast_orthodontic_appliance:
+  en: cast fixed orthodontic appliance
+  zh: 铸造式固定矫治器
+  oralgpt: [Case fixed orthodontic appliances]
+  views: [upper, lower]
+  synonyms: [case fixed orthodontic appliance, palatal expander, 扩弓器]
+tooth_misalignment:
+  en: tooth misalignment
+  zh: 牙齿错位
+  oralgpt: [Tooth misalignment]
+  views: [front, left, right, upper, lower]
+  synonyms: [misalignment, malalignment, misaligned, malposition, 牙列不齐, 错位]
+orthodontic_brace:
+  en: orthodontic braces
+  zh: 正畸托槽
+  oralgpt: [Orthodontic brace]
+  views: [front, left, right, upper, lower]
+  synonyms: [orthodontic brace, brace, bracket, 托槽, 牙套]
+fixed_orthodontic_device:
+  en: fixed orthodontic device
+  zh: 固定矫治装置
+  oralgpt: [Fixed orthodontic device]
+  views: [front, left, right, upper, lower]
+  synonyms: [fixed orthodontic appliance, fixed appliance, fixed retainer, 固定矫治器]
+dental_plaque:
+  en: dental plaque
+  zh: 牙菌斑
+  oralgpt: [Dental plaque]
+  views: [front, left, right, upper, lower]
+  synonyms: [plaque, 菌斑]
+pulpitis:
+  en: pulpitis
+  zh: 牙髓炎
+  oralgpt: [Pulpitis]
+  views: [periapical]
+  synonyms: [pulp inflammation]
+bone_loss:
+  en: bone loss
+  zh: 牙槽骨吸收
+  oralgpt: [Bone loss]
+  views: [periapical, bitewing]
+  synonyms: [alveolar bone loss, bone resorption, 骨吸收]
+leukoplakia_without_dysplasia:
+  en: leukoplakia without dysplasia
+  zh: 白斑不伴异常增生
+  oralgpt: [Leukoplakia without dysplasia]
+  views: [histology]
+leukoplakia_with_dysplasia:
+  en: leukoplakia with dysplasia
+  zh: 白斑伴异常增生
+  oralgpt: [Leukoplakia with dysplasia]
+  views: [histology]
+oral_submucous_fibrosis:
+  en: oral submucous fibrosis
+  zh: 口腔黏膜下纤维化
+  oralgpt: [Oral submucous fibrosis]
+  views: [histology]
+  synonyms: [submucous fibrosis, osmf, 黏膜下纤维化]
+healthy_epithelial_nucleus:
+  en: healthy epithelial nuclei
+  zh: 正常上皮细胞核
+  oralgpt: [healthy epithelial nucleus]
+  views: [histology]
+  synonyms: [healthy epithelial nucleus]
+  summarised: false
+abnormal_epithelial_nucleus:
+  en: abnormal epithelial nuclei
+  zh: 异常上皮细胞核
+  oralgpt: [Abnormal epithelial nucleus]
+  views: [histology]
+  synonyms: [abnormal epithelial nucleus]
+blood_cell_nucleus:
+  en: blood cell nuclei
+  zh: 血细胞核
+  oralgpt: [Blood cell nucleus]
+  views: [histology]
+  synonyms: [blood cell nucleus]
+reactive_cell_nucleus:
+  en: reactive cell nuclei
+  zh: 反应性细胞核
+  oralgpt: [Reactive cell nucleus]
+  views: [histology]
+  synonyms: [reactive cell nucleus]
+dividing_nucleus:
+  en: dividing nuclei
+  zh: 分裂期细胞核
+  oralgpt: [Dividing nucleus]
+  views: [histology]
+  synonyms: [dividing nucleus, mitotic figure, 核分裂象]
+
+# OralGPT-Omni's tasks that are not conditions
+tooth_count:
+  en: tooth count
+  zh: 牙齿数目
+  kind: count
+  views: [panoramic, front, upper, lower]
+  summarised: false
+cephalometric_landmarks:
+  en: the 29 cephalometric landmarks
+  zh: 29个头影测量标志点
+  kind: landmarks
+  views: [lateral]
+  summarised: false
+cvm_stage:
+  en: CVM stage
+  zh: 颈椎成熟度分期
+  subject: {en: cervical vertebral maturation (CVM) stage, zh: 颈椎成熟度（CVM）分期}
+  kind: stage
+  views: [lateral]

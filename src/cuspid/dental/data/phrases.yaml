@@ -262,3 +262,48 @@ rationale_answer: {en: "Answer", zh: "结论"}
 reviewed_by: {en: "Reviewed by", zh: "审核医师"}
 date: {en: "Date", zh: "日期"}
 saved: {en: "Report", zh: "报告"}
+
+# Vision-language models
+not_validated: {en: "not validated", zh: "未经验证"}
+vlm_notice:
+  en: "Findings from {model} have not been validated: a vision-language model can state things that are not there, and its probabilities are not calibrated."
+  zh: "{model}的结论未经验证：视觉语言模型可能描述并不存在的情况，其概率也未经校准。"
+vlm_grounded:
+  en: "It was given the built-in reader's results, so its agreement with them is not a second opinion."
+  zh: "该模型已获知内置阅片模型的结果，因此二者一致并不构成独立的第二意见。"
+vlm_heading: {en: "Answers of {model}", zh: "{model}的回答"}
+vlm_refused: {en: "The model declined to answer.", zh: "模型拒绝回答。"}
+vlm_unreadable: {en: "The reply states no clear answer.", zh: "回复中没有明确的答案。"}
+vlm_cut_off:
+  en: "The reply was cut off before it gave an answer. Raise --max-tokens."
+  zh: "回复在给出答案之前被截断，请调高 --max-tokens。"
+vlm_failures:
+  en: "{count} of {total} questions failed. First cause: {error}"
+  zh: "{total}个问题中有{count}个失败。首个原因：{error}"
+vlm_no_rationale: {en: "(The explanation failed: {error})", zh: "（解释生成失败：{error}）"}
+vlm_contradicts:
+  en: "(This explanation contradicts the answer, which is therefore marked uncertain.)"
+  zh: "（该解释与答案矛盾，因此标记为不确定。）"
+side_withheld:
+  en: "Sides and tooth numbers that the model gave for this photo are withheld, as it may be a mirror shot. State that with --mirrored or --not-mirrored."
+  zh: "该照片可能为反光镜拍摄，模型给出的左右侧及牙位未予采用。请用 --mirrored 或 --not-mirrored 说明。"
+side_contradicted:
+  en: "The model named places on the other side of the mouth than this photo shows; they are withheld."
+  zh: "模型给出的部位与该照片所示的一侧不符，未予采用。"
+count_conflict:
+  en: "The built-in reader numbered {builtin} teeth; the vision-language model counted {vlm}."
+  zh: "内置阅片模型编号了{builtin}颗牙，视觉语言模型数得{vlm}颗。"
+landmark_conflict:
+  en: "The two models place these landmarks far apart; the measurements use the built-in ones: {names}."
+  zh: "两个模型对以下标志点的定位相差较大，测量采用内置模型的结果：{names}。"
+conflict: {en: "sources disagree: {claims}", zh: "来源不一致：{claims}"}
+side_left: {en: "left", zh: "左侧"}
+side_right: {en: "right", zh: "右侧"}
+voting: {en: "Votes across views", zh: "多视图投票"}
+majority: {en: "Majority", zh: "多数票"}
+matching: {en: "All answers", zh: "全部答案"}
+tie: {en: "Tie", zh: "平票"}
+usage:
+  en: "{model}: {requests} requests, {cached} from the cache; {prompt_tokens} tokens in, {reply_tokens} out."
+  zh: "{model}：请求{requests}次，其中{cached}次来自缓存；输入{prompt_tokens}个词元，输出{reply_tokens}个。"
+rationale_reply: {en: "Reply", zh: "回复"}

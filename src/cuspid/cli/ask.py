@@ -1,0 +1,117 @@
+"""`cuspid ask`."""
+
+import itertools
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cuspid.cli import console, shared
+from cuspid.cli.read import REPORTS
+from cuspid.cli.shared import vlm_option
+from cuspid.errors import CuspidError
+
+if TYPE_CHECKING:
+    from cuspid.reading.conversation import Response
+
+
+def ask(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Images, videos, 3D scans and .txt or .md case text, in order."),
+    ] = None,
+    questions: Annotated[
+        list[str] | None, typer.Option("--question", "-q", help="Repeat it for follow-ups.")
+    ] = None,
+    chat: Annotated[
+        bool, typer.Option("--chat", help="Take follow-ups from the keyboard, to an empty line.")
+    ] = False,
+    out: Annotated[Path, typer.Option(help="Folder for images with the reply's marks.")] = REPORTS,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print each reply as one line of JSON.")
+    ] = False,
+    frames: Annotated[int, typer.Option(help="Frames to take from a video.")] = 8,
+    view: shared.ViewOption = None,
+    pixel_mm: shared.PixelMm = None,
+    lang: shared.Lang = "en",
+    norms: shared.Norms = None,
+    specialists: shared.OwnModels = None,
+    model: Annotated[str | None, vlm_option("hf:NAME_OR_FOLDER, or openai:NAME.")] = None,
+    base_url: shared.BaseUrl = None,
+    grounding: shared.Grounding = True,
+    masks: shared.Masks = None,
+    adapter: shared.Adapter = None,
+    preset: shared.PresetName = None,
+    device: shared.Device = None,
+    max_pixels: shared.MaxPixels = None,
+    max_tokens: shared.MaxTokens = None,
+    cache: shared.Cache = True,
+) -> None:
+    """Ask a vision-language model a free question."""
+    from cuspid.chat import Chat
+
+    if not (questions or chat):
+        raise CuspidError("Give a question with --question, or type them with --chat.")
+    conversation = Chat(
+        files or [],
+        out=out,
+        frames=frames,
+        view=view,
+        pixel_mm=pixel_mm,
+        lang=lang,
+        norms=norms,
+        specialists=specialists,
+        model=model,
+        base_url=base_url,
+        grounding=grounding,
+        masks=shared.boxes(masks),
+        adapter=adapter,
+        preset=preset,
+        device=device,
+        max_pixels=max_pixels,
+        max_tokens=max_tokens,
+        cache=cache,
+    )
+    shared.announce_endpoint(model, base_url)
+    failed = False
+    for number, question in enumerate(itertools.chain(questions or [], _typed() if chat else [])):
+        if as_json:
+            response = conversation.ask(question)
+            console.print_json(response.model_dump_json())
+        else:
+            if len(questions or []) > max(number, 1):
+                console.out.print(console.text(f"> {question}", "bold"))
+            response = conversation.ask(question, _show)
+            _show("\n")
+        _print_notes(response)
+        failed |= response.error is not None
+    console.err.print("A model's reply is not validated, and is not a diagnosis.", style="dim")
+    if failed:
+        raise typer.Exit(1)
+
+
+def _typed() -> Iterator[str]:
+    while True:
+        console.err.print("> ", end="", style="bold")
+        if not (line := sys.stdin.readline().strip()):
+            return
+        yield line
+
+
+def _show(piece: str) -> None:
+    sys.stdout.write(console.text(piece).plain)
+    sys.stdout.flush()
+
+
+def _print_notes(response: "Response") -> None:
+    notes = [f"Marked image: {path}" for path in response.pictures]
+    if response.unplaced:
+        notes.append(f"{response.unplaced} boxes or points fit no image, and were not drawn.")
+    if response.error:
+        notes.append(f"No answer: {response.error}")
+    elif response.cut_off:
+        notes.append("The reply was cut off. Raise --max-tokens for more.")
+    for note in notes:
+        console.err.print(console.text(note, "yellow"), soft_wrap=True)

@@ -1,0 +1,252 @@
+"""Asking a VLM every task that suits an image."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from cuspid.dental.conditions import conditions, tasks_for
+from cuspid.dental.geometry import Box
+from cuspid.dental.phrases import Phrases
+from cuspid.dental.report import Finding, ImageReport, Usage
+from cuspid.dental.views import PHOTO_VIEWS
+from cuspid.imaging.picture import Picture
+from cuspid.reading.evidence import evidence_text, masked
+from cuspid.reading.locating import Locator
+from cuspid.vlm.parsing.answers import Parsed, parse_answer
+from cuspid.vlm.parsing.mentions import stance_on
+from cuspid.vlm.parsing.sections import answer_text, split_sections
+from cuspid.vlm.protocol import Image, Message, Model, Reply, Request
+from cuspid.vlm.questions import Asker
+
+Rationales = Literal["positive", "all", "none"]
+
+MIN_LABEL_MASS = 0.5
+"""If the labels together are less likely than this, the model wants to say something else."""
+SHORT_ANSWER_TOKENS = 48
+LANDMARK_TOKENS = 1000
+MAX_RATIONALE = 6000
+
+
+@dataclass(frozen=True)
+class Exam:
+    model: Model
+    say: Phrases
+    tasks: frozenset[str] | None = None
+    wording: int = 1
+    history: str = ""
+    grounding: bool = True
+    rationales: Rationales = "positive"
+    masks: Sequence[Box] = ()
+    mirrored: bool | None = None
+    on_progress: Callable[[str, int, int], None] | None = None
+
+    def examine(self, image: ImageReport, picture: Picture, usage: Usage) -> None:
+        """Add the model's findings and any warnings to `image`."""
+        tasks = [task for task in tasks_for(image.view) if not self.tasks or task in self.tasks]
+        if not tasks:
+            return
+        stated = picture.mirrored if self.mirrored is None else self.mirrored
+        mirrored = stated if image.view in PHOTO_VIEWS else False
+        pixels = masked(picture.pixels, self.masks)
+        sitting = _Sitting(
+            self,
+            image,
+            Image(np.ascontiguousarray(pixels[:, ::-1]) if mirrored else pixels),
+            Locator(image, self.model.preset.canvas(picture.size_wh), mirrored),
+            usage,
+        )
+        findings = sitting.run(tasks)
+        image.findings += findings
+        image.warnings += map(self.say, sorted(sitting.locator.notes))
+        image.warnings += _conflicts(image, findings, self.say)
+        if failed := [finding.error for finding in findings if finding.error]:
+            counts = {"count": len(failed), "total": len(findings)}
+            image.warnings.append(self.say("vlm_failures", error=failed[0], **counts))
+
+
+@dataclass
+class _Sitting:
+    """The questions about one image."""
+
+    exam: Exam
+    report: ImageReport
+    image: Image
+    locator: Locator
+    usage: Usage
+    asker: Asker = field(init=False)
+    context: list[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        exam, say = self.exam, self.exam.say
+        self.asker = Asker(exam.model.preset, say.lang)
+        evidence = evidence_text(self.report, say.lang) if exam.grounding else ""
+        view = say(f"view_{self.report.view}").lower()
+        self.context = self.asker.context(view, exam.history, evidence)
+
+    def run(self, tasks: list[str]) -> list[Finding]:
+        """A local model scores the labels first, and writes only what is then still needed."""
+        model = self.exam.model
+        scoring = model.scores_labels and model.preset.style != "trace"
+        closed = [task for task in tasks if scoring and conditions()[task].choices]
+        scores = self._ask({task: self._request(task, 0) for task in closed})
+        findings = {
+            task: finding for task in closed if (finding := self._from_scores(task, scores[task]))
+        }
+        why = {
+            task: self._why(task, finding)
+            for task, finding in findings.items()
+            if self.exam.rationales == "all"
+            or (self.exam.rationales == "positive" and finding.answer not in ("no", "normal"))
+        }
+        written = {
+            task: self._written(task, brief=scoring) for task in tasks if task not in findings
+        }
+        for task, reply in self._ask(why | written).items():
+            if task in why:
+                self._explain(findings[task], reply)
+            else:
+                findings[task] = self._from_text(task, reply)
+        return [findings[task] for task in tasks]
+
+    def _ask(self, requests: dict[str, Request]) -> dict[str, Reply]:
+        tasks, replies, usage = list(requests), {}, self.usage
+        progress = self.exam.on_progress or (lambda *_: None)
+        if tasks:
+            progress(self.report.path, 0, len(tasks))
+        for index, reply in self.exam.model.run(list(requests.values())):
+            replies[tasks[index]] = reply
+            usage.requests += 1
+            usage.cached += reply.cached
+            usage.prompt_tokens += 0 if reply.cached else reply.prompt_tokens
+            usage.reply_tokens += 0 if reply.cached else reply.reply_tokens
+            usage.settings = usage.settings or reply.settings
+            progress(self.report.path, len(replies), len(tasks))
+        return replies
+
+    def _message(self, task: str, *, explained: bool = False) -> Message:
+        lines = self.asker.task_lines(
+            task, self.exam.wording, self.locator.canvas, explained=explained
+        )
+        return Message("user", (self.image, "\n".join([*self.context, *lines])))
+
+    def _request(self, task: str, max_tokens: int) -> Request:
+        return Request((self._message(task),), max_tokens, tuple(self.asker.labels(task)))
+
+    def _written(self, task: str, *, brief: bool) -> Request:
+        limit = self.exam.model.preset.max_tokens
+        landmarks = conditions()[task].kind == "landmarks"
+        if landmarks and self.exam.model.preset.asks_for_boxes:
+            limit = max(limit, LANDMARK_TOKENS)
+        elif brief and self.exam.model.preset.style == "instructed":
+            limit = min(limit, SHORT_ANSWER_TOKENS)
+        return Request(
+            (self._message(task, explained=not brief and self.exam.rationales != "none"),),
+            limit,
+            tuple(self.asker.labels(task)),
+            worth_keeping=lambda reply: (
+                not reply.cut_off
+                and self._parse(task, reply).status not in ("refused", "unreadable")
+            ),
+        )
+
+    def _why(self, task: str, finding: Finding) -> Request:
+        preset, asked = self.exam.model.preset, self._message(task)
+        label = next(k for k, answer in self.asker.labels(task).items() if answer == finding.answer)
+        if (
+            preset.style == "dentvlm"
+        ):  # it was tuned to give its reasons on the line after the label
+            messages, opening = (asked,), f"{label}\n"
+            return Request(
+                messages, preset.max_tokens, opening=opening, worth_keeping=lambda _: True
+            )
+        follow_up = Message("user", (self.asker.why(task, self.locator.canvas),))
+        turns = (asked, Message("assistant", (label,)), follow_up)
+        return Request(turns, min(preset.max_tokens, 160), worth_keeping=lambda _: True)
+
+    def _new(self, task: str, answer: str | list[str], **fields: object) -> Finding:
+        known = {"task": task, "answer": answer, "source": self.exam.model.name, "validated": False}
+        return Finding.model_validate(known | fields)
+
+    def _chances(self, task: str, reply: Reply) -> dict[str, float]:
+        """The labels' probabilities by answer, summing to one; nothing if they are too small."""
+        labels, total = self.asker.labels(task), sum(reply.probabilities.values())
+        if not total >= MIN_LABEL_MASS:
+            return {}
+        return {labels[label]: round(p / total, 4) for label, p in reply.probabilities.items()}
+
+    def _from_scores(self, task: str, reply: Reply) -> Finding | None:
+        if not (chances := self._chances(task, reply)):
+            return None
+        answer = max(chances, key=chances.__getitem__)
+        return self._new(task, answer, probability=chances.get("yes", chances[answer]))
+
+    def _explain(self, finding: Finding, reply: Reply) -> None:
+        if reply.error:
+            finding.rationale = self.exam.say("vlm_no_rationale", error=reply.error)
+            return
+        finding.rationale = _rationale(reply)
+        opposite = {"yes": "absent", "no": "present"}.get(str(finding.answer))
+        if stance_on(finding.task, answer_text(reply.text)) == opposite:
+            finding.answer = "uncertain"
+            finding.rationale += " " + self.exam.say("vlm_contradicts")
+        self._place(finding, reply)
+
+    def _parse(self, task: str, reply: Reply) -> Parsed:
+        if conditions()[task].kind != "landmarks":
+            return parse_answer(reply.text, task)
+        count = len(self.locator.landmarks(reply.text))
+        return Parsed(str(count)) if count else Parsed(None, "unreadable")
+
+    def _from_text(self, task: str, reply: Reply) -> Finding:
+        if reply.error:
+            return self._new(task, "failed", error=reply.error)
+        parsed, rationale = self._parse(task, reply), _rationale(reply)
+        if parsed.status in ("refused", "unreadable"):
+            cause = "cut_off" if reply.cut_off and parsed.status != "refused" else parsed.status
+            return self._new(
+                task, "failed", error=self.exam.say(f"vlm_{cause}"), rationale=rationale
+            )
+        answer = "uncertain" if parsed.value is None else parsed.value
+        chances = self._chances(task, reply)
+        probability = chances.get("yes", chances.get(str(answer)))
+        finding = self._new(task, answer, probability=probability, rationale=rationale)
+        self._place(finding, reply)
+        return finding
+
+    def _place(self, finding: Finding, reply: Reply) -> None:
+        kind = conditions()[finding.task].kind
+        if kind == "landmarks":
+            finding.sites, finding.rationale = self.locator.landmarks(reply.text), ""
+        elif kind == "count":
+            finding.sites = self.locator.shapes(split_sections(reply.text).answer)
+        elif kind == "yes_no" and finding.answer != "no":
+            finding.sites, finding.regions = self.locator.locate(reply.text, finding.task)
+
+
+def _rationale(reply: Reply) -> str:
+    """The model's own words. An ellipsis shows where they were cut."""
+    text = reply.text.strip()
+    return text[:MAX_RATIONALE] + "…" * (reply.cut_off or len(text) > MAX_RATIONALE)
+
+
+def _conflicts(image: ImageReport, findings: list[Finding], say: Phrases) -> list[str]:
+    """Disagreements with the specialists on what the summary does not list."""
+    warnings = []
+    for finding in findings:
+        answer = str(finding.answer)
+        if finding.task == "tooth_count" and image.teeth and answer.isdigit():
+            if int(answer) != len(image.teeth):
+                warnings.append(say("count_conflict", builtin=len(image.teeth), vlm=answer))
+        elif finding.task == "cephalometric_landmarks" and image.landmarks:
+            tolerance = 0.1 * np.std(list(image.landmarks.values()), 0).sum()  # about 7 mm
+            apart = [
+                site.label
+                for site in finding.sites
+                if site.point and site.label and site.label in image.landmarks
+                and math.dist(site.point, image.landmarks[site.label]) > tolerance
+            ]  # fmt: skip
+            warnings += [say("landmark_conflict", names=say.join(apart))] if apart else []
+    return warnings

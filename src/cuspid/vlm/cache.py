@@ -1,0 +1,68 @@
+"""Replies kept on disk, keyed by everything that shapes them."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from platformdirs import user_cache_path
+from pydantic import ValidationError
+
+from cuspid.errors import CuspidError
+from cuspid.files import write_text
+from cuspid.vlm.protocol import Model, Reply, Request
+
+KEY_FORMAT = 1
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("CUSPID_CACHE") or user_cache_path("cuspid")) / "replies"
+
+
+class CachedModel:
+    """A model that answers a repeated request from disk. Failures are never kept."""
+
+    def __init__(self, model: Model, folder: Path) -> None:
+        self.model, self.folder = model, folder
+        self.name, self.preset = model.name, model.preset
+        self.scores_labels, self.fingerprint = model.scores_labels, model.fingerprint
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # replies describe patients
+        except OSError as error:
+            raise CuspidError(
+                f"Cannot keep replies in {folder}: {error.strerror}. "
+                "Set CUSPID_CACHE to another folder, or use --no-cache."
+            ) from None
+
+    def run(
+        self, requests: Sequence[Request], on_text: Callable[[str], None] | None = None
+    ) -> Iterator[tuple[int, Reply]]:
+        paths, misses = [self._path(request) for request in requests], []
+        for index, path in enumerate(paths):
+            try:
+                reply = Reply.model_validate_json(path.read_bytes())
+            except (OSError, ValidationError):
+                misses.append(index)
+                continue
+            if on_text:
+                on_text(reply.text)
+            yield index, reply.model_copy(update={"cached": True})
+        if misses:
+            for n, reply in self.model.run([requests[index] for index in misses], on_text):
+                if reply.error is None and requests[misses[n]].worth_keeping(reply):
+                    write_text(paths[misses[n]], reply.model_dump_json())
+                yield misses[n], reply
+
+    def _path(self, request: Request) -> Path:
+        messages = [
+            [
+                message.role,
+                [p if isinstance(p, str) else {"image": p.digest} for p in message.parts],
+            ]
+            for message in request.messages
+        ]
+        settings = [request.max_tokens, request.labels, request.opening, request.temperature]
+        content = [KEY_FORMAT, self.fingerprint, self.preset.model_dump(), messages, settings]
+        key = hashlib.sha256(json.dumps(content).encode()).hexdigest()
+        return self.folder / key[:2] / f"{key}.json"

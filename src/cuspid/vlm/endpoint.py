@@ -1,0 +1,220 @@
+"""Any endpoint that speaks OpenAI's chat completions."""
+
+import base64
+import io
+import json
+import os
+import re
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import lru_cache
+from typing import Any
+from urllib.parse import urlsplit
+
+import openai
+
+from cuspid.errors import CuspidError
+from cuspid.vlm.logprobs import label_probabilities
+from cuspid.vlm.presets import Preset
+from cuspid.vlm.protocol import Image, Message, ModelUnavailableError, Reply, Request
+
+RETRIES = 3
+TIMEOUT_SECONDS = 600
+GIVE_UP_AFTER = 8
+"""Requests in a row that fail after their retries, before the rest of a batch is not sent."""
+
+_OPTIONAL = ("max_tokens", "temperature", "logprobs", "stream_options", "repetition_penalty")
+
+
+class EndpointModel:
+    scores_labels = False
+
+    def __init__(self, model: str, base_url: str, preset: Preset, concurrency: int) -> None:
+        self.host = _host_of(base_url)
+        self.name, self.preset, self.concurrency = f"openai:{model}", preset, concurrency
+        self.fingerprint = json.dumps([model, base_url.rstrip("/")])
+        self._model, self._key = model, os.environ.get("OPENAI_API_KEY", "").strip()
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise CuspidError("OPENAI_API_KEY holds characters that a key cannot have.")
+        self._client = openai.OpenAI(
+            base_url=base_url,
+            api_key=self._key or "none",  # local servers need no key, but the SDK wants one
+            max_retries=RETRIES,  # it backs off, and waits as long as Retry-After says
+            timeout=openai.Timeout(TIMEOUT_SECONDS, connect=10),
+            # A redirect would send the images to a host that the user did not name.
+            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+        )
+        self._refused: set[str] = set()
+        self._reached = False
+        self._encoding = threading.Lock()
+
+    def run(
+        self, requests: Sequence[Request], on_text: Callable[[str], None] | None = None
+    ) -> Iterator[tuple[int, Reply]]:
+        waiting = list(enumerate(requests))[::-1]
+        running: dict[Future[Reply], int] = {}
+        failures: list[Reply] = []
+        pool = ThreadPoolExecutor(self.concurrency)
+        try:
+            while running or (waiting and len(failures) < GIVE_UP_AFTER):
+                # One request goes alone at first, to meet a bad key or a refused setting once.
+                room = self.concurrency if self._reached or failures else 1
+                while waiting and len(running) < room and len(failures) < GIVE_UP_AFTER:
+                    index, request = waiting.pop()
+                    running[pool.submit(self._ask, request, on_text)] = index
+                done = wait(running, return_when=FIRST_COMPLETED).done
+                for future in sorted(done, key=lambda f: f.exception() is not None):
+                    reply = future.result()
+                    answered = reply.error is None or bool(reply.settings)
+                    failures = [] if answered else [*failures, reply]
+                    yield running.pop(future), reply
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+        for index, _ in reversed(waiting):
+            yield index, Reply(error=f"Not asked, after repeated failures. {failures[-1].error}")
+
+    def _ask(self, request: Request, on_text: Callable[[str], None] | None) -> Reply:
+        messages = [self._message(message) for message in request.messages]
+        if self.preset.system:
+            messages.insert(0, {"role": "system", "content": self.preset.system})
+        while True:
+            refused = set(self._refused)
+            settings = self._settings(request, refused, streamed=on_text is not None)
+            try:
+                reply = self._send(messages, settings, request.labels, on_text)
+            except openai.APIStatusError as error:
+                if setting := _refused_setting(error, settings):
+                    self._refused.add(setting)
+                    continue
+                return self._failure(error)
+            except openai.APIConnectionError as error:
+                if isinstance(error, openai.APITimeoutError) and self._reached:
+                    return Reply(error=f"{self.host} did not answer in time.")
+                if self._reached and "connect" not in type(error.__cause__).__name__.lower():
+                    return Reply(error=f"{self.host} dropped the connection.")
+                raise ModelUnavailableError(
+                    f"Cannot reach {self.host}. Is the server running, and is --base-url right?"
+                ) from None
+            except Exception as error:  # a reply or a stream that is not a chat completion
+                return Reply(error=f"{self.host} sent an unreadable reply: {self._safe(error)}")
+            self._reached = True
+            return reply
+
+    def _settings(self, request: Request, refused: set[str], *, streamed: bool) -> dict[str, Any]:
+        limit = "max_completion_tokens" if "max_tokens" in refused else "max_tokens"
+        settings: dict[str, Any] = {limit: request.max_tokens, "temperature": request.temperature}
+        if request.labels and "logprobs" not in refused:
+            settings |= {"logprobs": True, "top_logprobs": 5}
+        if streamed:
+            settings["stream_options"] = {"include_usage": True}
+        if self.preset.repetition_penalty != 1:
+            settings["repetition_penalty"] = self.preset.repetition_penalty
+        return {name: value for name, value in settings.items() if name not in refused}
+
+    def _send(
+        self,
+        messages: list[Any],
+        settings: dict[str, Any],
+        labels: Sequence[str],
+        on_text: Callable[[str], None] | None,
+    ) -> Reply:
+        create = self._client.chat.completions.create
+        chances: dict[str, float] = {}
+        if on_text is None:
+            response = create(model=self._model, messages=messages, extra_body=settings)
+            choice, usage = response.choices[0], response.usage
+            text, ending = (
+                choice.message.content or choice.message.refusal or "",
+                choice.finish_reason,
+            )
+            if choice.logprobs and choice.logprobs.content:
+                chances = label_probabilities(choice.logprobs.content, labels, text)
+        else:
+            text, ending, usage = "", "length", None  # a stream that just stops was cut off
+            for chunk in create(
+                model=self._model, messages=messages, stream=True, extra_body=settings
+            ):
+                usage = chunk.usage or usage
+                for part in chunk.choices[:1]:
+                    ending = part.finish_reason or ending
+                    if piece := part.delta and (part.delta.content or part.delta.refusal):
+                        text += piece
+                        on_text(piece)
+        reply = Reply(
+            text=text.encode(errors="replace").decode(),
+            cut_off=ending == "length",
+            probabilities=chances,
+            prompt_tokens=(usage and usage.prompt_tokens) or 0,
+            reply_tokens=(usage and usage.completion_tokens) or 0,
+            settings=settings,
+        )
+        if not text.strip():
+            reply.error = (
+                "The model used up its tokens before it answered. Raise --max-tokens."
+                if reply.cut_off
+                else f"The reply was empty (finish reason: {ending})."
+            )
+        return reply
+
+    def _failure(self, error: openai.APIStatusError) -> Reply:
+        said = f"{self.host} answered {error.status_code}: {self._safe(_message_of(error))}"
+        if error.status_code in (401, 403):
+            advice = "Check OPENAI_API_KEY." if self._key else "Set OPENAI_API_KEY."
+        elif error.status_code in (404, 405) or error.status_code < 400:
+            advice = "Check the model's name, and --base-url, which usually ends in /v1."
+        elif error.status_code == 402 or error.code == "insufficient_quota":
+            advice = "The account has no credit left."
+        else:
+            return Reply(error=said)
+        raise ModelUnavailableError(f"{said.rstrip('.')}. {advice}")
+
+    def _safe(self, message: object) -> str:
+        """A short line for reports and logs. Servers sometimes repeat the key."""
+        line = " ".join(str(message).split())
+        return (line.replace(self._key, "***") if len(self._key) > 5 else line)[:300]
+
+    def _message(self, message: Message) -> dict[str, Any]:
+        if all(isinstance(part, str) for part in message.parts):
+            return {"role": message.role, "content": "".join(map(str, message.parts))}
+        with self._encoding:
+            content = [
+                {"type": "text", "text": part}
+                if isinstance(part, str)
+                else {"type": "image_url", "image_url": {"url": _data_url(part, self.preset)}}
+                for part in message.parts
+            ]
+        return {"role": message.role, "content": content}
+
+
+@lru_cache(maxsize=2)
+def _data_url(image: Image, preset: Preset) -> str:
+    """Resized here, because a server hides its own resizing and boxes depend on it."""
+    buffer = io.BytesIO()
+    image.resized(preset.seen_size(image.size_wh)).save(buffer, "JPEG", quality=95)
+    return "data:image/jpeg;base64," + base64.b64encode(buffer.getvalue()).decode()
+
+
+def _host_of(base_url: str) -> str:
+    try:
+        parts = urlsplit(base_url)
+        if parts.scheme in ("http", "https") and parts.hostname and base_url.isprintable():
+            return f"{parts.hostname}:{parts.port}" if parts.port else parts.hostname
+    except ValueError:
+        pass
+    raise CuspidError("--base-url should look like http://localhost:8000/v1.")
+
+
+def _message_of(error: openai.APIStatusError) -> str:
+    body = error.body if isinstance(error.body, dict) else {}
+    return str(body.get("message") or body.get("detail") or error.body or error.message)
+
+
+def _refused_setting(error: openai.APIStatusError, settings: dict[str, Any]) -> str | None:
+    """The optional setting that an error complains of. Names of models go stale; errors do not."""
+    if error.status_code not in (400, 403, 422, 501):
+        return None
+    said = f"{error.param} {_message_of(error)}".lower()
+    if "max_tokens" in said and not re.search(r"max_completion_tokens'? instead|support", said):
+        said = said.replace("max_tokens", "")  # a limit that is merely too large
+    return next((name for name in _OPTIONAL if name in settings and name in said), None)

@@ -1,0 +1,115 @@
+"""Finding a checkpoint and its LoRA adapter, and loading them."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from transformers.utils.hub import cached_file
+
+from cuspid.errors import CuspidError
+from cuspid.files import read_text
+from cuspid.vlm.protocol import ModelUnavailableError
+
+FAMILIES = ("idefics3", "smolvlm", "qwen2_vl", "qwen2_5_vl", "qwen3_vl", "qwen3_vl_moe")
+
+
+@contextmanager
+def loading(name: str) -> Iterator[None]:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        yield
+    except CuspidError:
+        raise
+    except Exception as error:  # the hub, safetensors and PEFT each raise their own types
+        cause = " ".join(str(error).split())[:300]
+        raise ModelUnavailableError(f"Cannot load {name}: {cause}") from None
+
+
+def _file(name: str, file: str) -> Path | None:
+    found = cached_file(name, file, _raise_exceptions_for_missing_entries=False)
+    return Path(found) if found else None
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    base: str
+    adapter: str | None
+    family: str
+    versions: list[Any]
+    """Changes whenever the weights, the template or the processor's settings do."""
+
+    @classmethod
+    def find(cls, name: str, adapter: str | None) -> "Checkpoint":
+        """`name` is a model, or an adapter that names its own base."""
+        for given in filter(None, (name, adapter)):
+            if given.startswith((".", "/", "~", "\\")) and not Path(given).is_dir():
+                raise CuspidError(f"No such model folder: {given}")
+        with loading(name):
+            config = _file(name, "config.json")
+            if config is None and not adapter and (own := _file(name, "adapter_config.json")):
+                return cls.find(json.loads(read_text(own))["base_model_name_or_path"], name)
+            lora = _file(adapter, "adapter_config.json") if adapter else None
+            if config is None or (adapter and lora is None):
+                lacking = (
+                    f"{name} has no config"
+                    if config is None
+                    else f"{adapter} has no adapter_config"
+                )
+                raise CuspidError(f"{lacking}.json, so it is not a transformers checkpoint.")
+            family = json.loads(read_text(config)).get("model_type")
+        if family not in FAMILIES:
+            raise CuspidError(
+                f"{name} is a '{family}' model. 'hf:' runs SmolVLM, Qwen2-VL, Qwen2.5-VL and "
+                "Qwen3-VL; serve any other model, and use 'openai:'."
+            )
+        versions = [_version(n, f.parent) for n, f in ((name, config), (adapter, lora)) if n and f]
+        return cls(name, adapter, family, versions)
+
+    def load(self, device: torch.device) -> Any:
+        # On a CPU, half precision is slower unless the model is too large for float32.
+        with loading(self.base):
+            text = transformers.AutoConfig.from_pretrained(self.base).get_text_config()
+            if device.type == "cpu":
+                dtype = torch.bfloat16 if text.hidden_size > 2048 else torch.float32
+            elif device.type == "cuda" and not torch.cuda.is_bf16_supported(False):
+                dtype = torch.float16
+            else:
+                dtype = torch.bfloat16
+            network = transformers.AutoModelForImageTextToText.from_pretrained(
+                self.base, dtype=dtype, attn_implementation="sdpa", device_map=device
+            )
+        if self.adapter:
+            from peft import PeftModel
+
+            with loading(self.adapter):
+                tuned = PeftModel.from_pretrained(network, self.adapter)
+                added = [p for name, p in tuned.named_parameters() if "lora_B" in name]
+                if added and not any(p.any() for p in added):
+                    raise CuspidError(
+                        f"The adapter {self.adapter} changes nothing in {self.base}: it is "
+                        "untrained, or its layers have other names."
+                    )
+                network = tuned.merge_and_unload()
+        return network.eval()
+
+
+def _version(name: str, folder: Path) -> Any:
+    if not Path(name).is_dir():
+        return [name, folder.name]  # a hub snapshot is named after its commit
+    stats = ((path.name, path.stat()) for path in sorted(folder.iterdir()) if path.is_file())
+    return [str(folder.resolve()), [(file, s.st_size, s.st_mtime_ns) for file, s in stats]]
+
+
+def choose_device(name: str | None) -> torch.device:
+    available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    usable = [kind for kind, present in available.items() if present] + ["cpu"]
+    kind, _, index = (name or usable[0]).partition(":")
+    if kind not in usable or (index and not index.isdecimal()):
+        raise CuspidError(f"Device '{name}' is not available here; there is {', '.join(usable)}.")
+    return torch.device(name or kind)

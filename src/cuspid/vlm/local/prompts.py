@@ -1,0 +1,131 @@
+"""Turning messages into a model family's tokens and pixel tensors.
+
+The tokenizer and the image processor are used directly. The combined processors of Qwen and
+SmolVLM2 cannot be built without torchvision, which only their video path needs.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+import transformers
+
+from cuspid.vlm.local.checkpoint import Checkpoint, loading
+from cuspid.vlm.presets import Preset
+from cuspid.vlm.protocol import Image, Message
+
+_GROUNDING_TOKENS = re.compile(r"<\|(?:box|object_ref|quad)_(?:start|end)\|>")
+_STOP_TOKENS = ("<end_of_utterance>", "<|im_end|>", "<|endoftext|>")
+
+
+@dataclass(frozen=True)
+class Visuals:
+    tensors: dict[str, torch.Tensor]
+    """The image arguments of the model's forward pass."""
+    placeholders: list[str]
+    """For each image, the text that takes the place of its one token in the chat template."""
+
+
+class Prompter:
+    def __init__(self, checkpoint: Checkpoint, preset: Preset) -> None:
+        self.preset, self.is_qwen = preset, checkpoint.family.startswith("qwen")
+        with loading(checkpoint.base):
+            self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(checkpoint.base)
+            self.pictures = transformers.AutoImageProcessor.from_pretrained(checkpoint.base)
+            stored, extra = transformers.ProcessorMixin.get_processor_dict(checkpoint.base)
+            config = transformers.AutoConfig.from_pretrained(checkpoint.base)
+        self.template = stored.get("chat_template") or extra.get("chat_template")
+        self.image_id: int = config.image_token_id
+        self.image_token = str(self.tokenizer.convert_ids_to_tokens(self.image_id))
+        if not self.is_qwen:
+            side = config.vision_config.image_size // config.vision_config.patch_size
+            self.tile_tokens = (side // config.scale_factor) ** 2
+        added = {
+            token.content: n
+            for n, token in self.tokenizer.added_tokens_decoder.items()
+            if token.special
+        }
+        self.stops = {added[token] for token in _STOP_TOKENS if token in added}
+        self.stops |= {self.tokenizer.eos_token_id} - {None}
+        control = {token: n for token, n in added.items() if not _GROUNDING_TOKENS.fullmatch(token)}
+        self._control = re.compile("|".join(map(re.escape, control)))
+        self._hidden = set(control.values())
+
+    def visuals(self, images: Sequence[Image]) -> Visuals:
+        if not images:
+            return Visuals({}, [])
+        if self.is_qwen:
+            sized = [image.resized(self.preset.seen_size(image.size_wh)) for image in images]
+            tensors = self.pictures(sized, do_resize=False, return_tensors="pt")
+            counts = tensors["image_grid_thw"].prod(1) // self.pictures.merge_size**2
+            return Visuals(dict(tensors), [self.image_token * int(count) for count in counts])
+        tile = self.pictures.max_image_size["longest_edge"]
+        across = min(max(int(math.sqrt(self.preset.max_pixels) / tile), 1), 4)
+        # A single tile is square, so the image goes there in one step and keeps all its rows.
+        sized = [i.resized((tile, tile) if across == 1 else i.size_wh) for i in images]
+        tensors = self.pictures(
+            [sized],
+            do_image_splitting=across > 1,
+            size={"longest_edge": across * tile},
+            return_row_col_info=True,
+            return_tensors="pt",
+        )
+        grids = zip(tensors.pop("rows")[0], tensors.pop("cols")[0], strict=True)
+        return Visuals(dict(tensors), [self._tiles(int(r), int(c)) for r, c in grids])
+
+    def _tiles(self, rows: int, columns: int) -> str:
+        edge, body = "<fake_token_around_image>", self.image_token * self.tile_tokens
+        lines = [
+            "".join(f"{edge}<row_{r + 1}_col_{c + 1}>{body}" for c in range(columns)) + "\n"
+            for r in range(rows)
+        ]
+        return "".join(lines) + "\n" * bool(lines) + f"{edge}<global-img>{body}{edge}"
+
+    def render(self, messages: Sequence[Message], visuals: Visuals) -> str:
+        """The prompt, up to where the model's reply begins."""
+        first, *rest = self._apply(messages, add_generation_prompt=True).split(self.image_token)
+        return first + "".join(p + text for p, text in zip(visuals.placeholders, rest, strict=True))
+
+    def reply_lead(self) -> str:
+        """What the template puts between its generation prompt and a reply, such as a space."""
+        asked = [Message("user", ("?",))]
+        prompt = self._apply(asked, add_generation_prompt=True)
+        whole = self._apply([*asked, Message("assistant", ("§",))], add_generation_prompt=False)
+        return whole[len(prompt) : whole.index("§")] if whole.startswith(prompt) else ""
+
+    def _apply(self, messages: Sequence[Message], *, add_generation_prompt: bool) -> str:
+        turns = [(message.role, message.parts) for message in messages]
+        system = [("system", (self.preset.system,))] if self.preset.system else []
+        chat = [
+            {
+                "role": role,
+                "content": [
+                    {"type": "text", "text": self.as_text(p)}
+                    if isinstance(p, str)
+                    else {"type": "image"}
+                    for p in parts
+                ],
+            }
+            for role, parts in [*system, *turns]
+        ]
+        return str(
+            self.tokenizer.apply_chat_template(
+                chat,
+                chat_template=self.template,
+                tokenize=False,
+                add_generation_prompt=add_generation_prompt,
+            )
+        )
+
+    def as_text(self, text: str) -> str:
+        """Break up control tokens, so that a user's "<image>" stays text."""
+        return self._control.sub(lambda token: f"{token[0][0]} {token[0][1:]}", text)
+
+    def encode(self, text: str) -> list[int]:
+        return list(self.tokenizer.encode(text, add_special_tokens=False))
+
+    def decode(self, tokens: Sequence[int]) -> str:
+        return str(self.tokenizer.decode([n for n in tokens if n not in self._hidden]))

@@ -1,0 +1,235 @@
+"""Closed answers: yes or no, a class, a list of labels, a stage or a count."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from cuspid.dental.conditions import conditions
+from cuspid.dental.report import Answer
+from cuspid.vlm.parsing.clauses import ABSTENTION, REFUSAL, clauses_of
+from cuspid.vlm.parsing.mentions import mentions_in, stance_on
+from cuspid.vlm.parsing.sections import answer_text, stated_answers
+
+Status = Literal["answered", "hedged", "abstained", "refused", "unreadable"]
+
+
+@dataclass(frozen=True)
+class Parsed:
+    value: Answer | None
+    """None unless the status is `answered`."""
+    status: Status = "answered"
+
+
+HEDGED = Parsed(None, "hedged")
+
+_END = r"(?= ?(?:[,.;:!。、(\n\"'-]|$))"
+_YES = re.compile(
+    rf"(?:yes|yeah|yep)\b|(?:true|correct|present|positive|是的?|有的?|对|存在){_END}"
+)
+_NO = re.compile(
+    r"(?:no|nope|false|none|absent|negative|not (?:present|seen|visible|detected|found|really)"
+    rf"|否|不是的?|不|没有|无|不存在|未见|未发现){_END}"
+)
+_BOTH = re.compile(r"(?:yes|no|是|否) ?(?:/|or|and|或) ?(?:yes|no|是|否)(?![a-z])" + _END)
+_LEANING = re.compile(r"(?:(?:most |very )?(?:probably|likely)|i (?:think|believe|would say)),? ")
+_MAYBE = re.compile(r"(?:maybe|possibly|perhaps|可能|也许|或许)")
+_FIRST_SENTENCE = re.compile(r"[^.!。\n]{0,300}")
+_VAGUE_NO = re.compile(
+    r"no (?:such|signs?|evidence|abnormalit|obvious|visible|it |there |the |i )"
+    r"|(?:it|this|that) is(?: not|n't) (?:present|visible|seen)|there (?:is|are)(?: not|n't| none)[.,]?$"
+    r"|(?:未见|没有|未发现|无)(?:明显)?(?:异常|该|此|相关)"
+)
+_VAGUE_YES = re.compile(r"(?:it|this|that) is (?:present|visible)\b|there (?:is|are)\.?$")
+
+_NUMERALS = {
+    spelling: number
+    for number, spellings in enumerate(
+        (
+            "i 1 one 一",
+            "ii 2 two 二",
+            "iii 3 three 三",
+            "iv 4 four 四",
+            "v 5 five 五",
+            "vi 6 six 六",
+        ),
+        1,
+    )
+    for spelling in spellings.split()
+}
+_N = rf"({'|'.join(sorted(_NUMERALS, key=len, reverse=True))})"
+_OR = rf"(?: ?(?:or|/|-|to|或|至) ?(?:cs|s)?{_N}(?![a-z0-9]))?"
+_CLASS = re.compile(
+    rf"\bclass[ :-]{{0,2}}{_N}(?![a-z0-9]){_OR}|(?<![a-z0-9])(?:{_N}[或/至])?{_N} ?类"
+)
+_STAGE = re.compile(
+    rf"(?<![a-z])(?:cvms?|cs|s(?=\d)|stage(?: is)?)[ :-]{{0,2}}{_N}(?![a-z0-9]){_OR}|(?<![a-z0-9]){_N} ?期"
+)
+_ABNORMAL = re.compile(r"abnormal|deviat|shift|discrepan|异常|偏[斜移左右]|不齐|不一致")
+_NORMAL = re.compile(r"(?<!ab)normal|cent(?:e?re?d)|coincid|正常|居中")
+_NONE = re.compile(rf"(?:none|no|无|没有|否){_END}|no (?:malocclusion|abnormalit)|[无见有]错合")
+_COUNT = re.compile(
+    r"(?:total(?: of| is|:)?|number of (?:visible )?teeth[a-z ]{0,30}(?: is|:)|共有?|总数[为是:]?) ?(\d\d?)\b"
+    r"|(?<![\d.])(\d\d?) ?(?:(?:visible |permanent |natural )?teeth|颗)|^(\d\d?)(?:[.。]?$|\n)"
+)
+
+
+def no_answer(text: str) -> Parsed:
+    """Why lower-case text that states no answer has none."""
+    if ABSTENTION.search(text):
+        return Parsed(None, "abstained")
+    return Parsed(None, "refused" if REFUSAL.search(text) else "unreadable")
+
+
+def _first_reading(reply: str, read: Callable[[str], Parsed | None]) -> Parsed:
+    """Try a stated final answer, then the first line, then all of the text."""
+    text = answer_text(reply).lower()
+    for part in dict.fromkeys([*stated_answers(text), text.split("\n")[0], text]):
+        if parsed := read(part):
+            return parsed
+    return no_answer(text)
+
+
+def parse_yes_no(reply: str, task: str | None = None) -> Parsed:
+    """`task` is the condition asked about, so that statements about others are not taken."""
+
+    def read(text: str) -> Parsed | None:
+        if _BOTH.match(text):
+            return Parsed(None, "unreadable")
+        if word := _opening_word(text):
+            return word
+        stance = stance_on(task, text)
+        if stance != "unstated":
+            return HEDGED if stance == "hedged" else Parsed("yes" if stance == "present" else "no")
+        closing = re.split(r"[.!。\n:]", text.rstrip(".!。 ")[-40:])[-1].strip()
+        if closing in ("yes", "no", "是", "否"):
+            return _opening_word(closing)
+        if no_answer(text).status == "unreadable" and stance_on(None, text) == "unstated":
+            if _VAGUE_NO.match(text) or _VAGUE_YES.match(text):
+                return Parsed("no" if _VAGUE_NO.match(text) else "yes")
+            return HEDGED if _MAYBE.match(text) else None
+        return None
+
+    return _first_reading(reply, read)
+
+
+def _opening_word(text: str) -> Parsed | None:
+    if leaning := _LEANING.match(text):
+        text = re.sub(rf"^not{_END}", "no", text[leaning.end() :])
+    word = "yes" if _YES.match(text) else "no" if _NO.match(text) else None
+    if word is None:
+        return None
+    opening = text[: len(_FIRST_SENTENCE.findall(text[:300])[0])]
+    # "No, I cannot tell" declines; "Yes, but the depth is unclear" has answered.
+    head = re.split(r"\b(?:but|though|although)\b|但", opening)[0]
+    declined = no_answer(head)
+    return Parsed(word) if declined.status == "unreadable" else declined
+
+
+def _one_of(pattern: re.Pattern[str], names: Sequence[str]) -> Callable[[str], Parsed | None]:
+    """Reads the one numeral that the text asserts; `names` are the answers for 1, 2 and so on."""
+
+    def read(text: str) -> Parsed | None:
+        said: dict[str, set[int]] = {}
+        for clause in clauses_of(text):
+            for match in pattern.finditer(clause.text):
+                numbers = {_NUMERALS[numeral] for numeral in match.groups() if numeral}
+                said.setdefault(clause.polarity(match.start()), set()).update(numbers)
+        if bare := re.fullmatch(rf"{_N}[.。]?", text.strip()):
+            said["present"] = {_NUMERALS[bare[1]]}
+        if "present" not in said:
+            return HEDGED if "hedged" in said else None
+        (number, *others) = said["present"]
+        if others or number > len(names):
+            return Parsed(None, "unreadable")
+        return Parsed(names[number - 1])
+
+    return read
+
+
+def parse_class(reply: str) -> Parsed:
+    """An Angle or skeletal class: I, II or III."""
+    return _first_reading(reply, _one_of(_CLASS, ("I", "II", "III")))
+
+
+def parse_stage(reply: str) -> Parsed:
+    """A stage of cervical vertebral maturation: S1 to S6."""
+    return _first_reading(reply, _one_of(_STAGE, [f"S{n}" for n in range(1, 7)]))
+
+
+def _normality(text: str) -> Parsed | None:
+    said, hedged = set(), False
+    for clause in clauses_of(text):
+        for pattern, (plain, denied) in (
+            (_ABNORMAL, ("abnormal", "normal")),
+            (_NORMAL, ("normal", "abnormal")),
+        ):
+            for match in pattern.finditer(clause.text):
+                polarity = clause.polarity(match.start())
+                hedged |= polarity == "hedged"
+                # In "midline deviation: normal", the first words only repeat the task's name.
+                if polarity in ("present", "absent") and not (
+                    pattern is _ABNORMAL and clause.healthy and match[0] == "deviat"
+                ):
+                    said.add(plain if polarity == "present" else denied)
+    if len(said) == 1:
+        return Parsed(said.pop())
+    return Parsed(None, "unreadable") if said else HEDGED if hedged else None
+
+
+def parse_normal(reply: str) -> Parsed:
+    """`normal` or `abnormal`."""
+    return _first_reading(reply, _normality)
+
+
+def parse_labels(reply: str, members: Sequence[str]) -> Parsed:
+    """The members that the reply asserts. An empty list means that it found none."""
+
+    def read(text: str) -> Parsed | None:
+        said = {(m.task, m.polarity) for m in mentions_in(text) if m.task in members}
+        if present := [task for task in members if (task, "present") in said]:
+            return Parsed(present)
+        polarities = {polarity for _, polarity in said}
+        if "hedged" in polarities:
+            return HEDGED
+        normality = _normality(text)
+        if "absent" in polarities or _NONE.match(text) or normality == Parsed("normal"):
+            return Parsed([])
+        return None
+
+    whole = read(answer_text(reply).lower())
+    first = _first_reading(reply, read)
+    # A list may run over several lines; a rationale after a one-line answer must not add to it.
+    lines = [line for line in answer_text(reply).split("\n") if line.strip()]
+    return whole if whole and len(lines) > 1 and all(len(line) < 45 for line in lines) else first
+
+
+def parse_count(reply: str) -> Parsed:
+    """The total number of teeth."""
+
+    def read(text: str) -> Parsed | None:
+        matches = list(_COUNT.finditer(text))
+        totals = {m[1] for m in matches if m[1]} or {m[2] or m[3] for m in matches}
+        if len(totals) != 1 or ABSTENTION.search(text[: matches[0].start()]):
+            return None
+        return Parsed(str(int(totals.pop())))
+
+    return _first_reading(reply, read)
+
+
+def parse_answer(reply: str, task: str) -> Parsed:
+    """The answer to a task of the vocabulary, by the task's kind."""
+    condition = conditions()[task]
+    match condition.kind:
+        case "class":
+            return parse_class(reply)
+        case "normality":
+            return parse_normal(reply)
+        case "stage":
+            return parse_stage(reply)
+        case "labels":
+            return parse_labels(reply, condition.members)
+        case "count":
+            return parse_count(reply)
+        case _:
+            return parse_yes_no(reply, task)

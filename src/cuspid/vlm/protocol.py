@@ -1,0 +1,104 @@
+"""What every vision-language back end is asked, and what it gives back."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, Protocol
+
+from PIL import Image as Pillow
+from pydantic import BaseModel, ConfigDict
+
+from cuspid.errors import CuspidError
+from cuspid.imaging.picture import Pixels
+from cuspid.vlm.presets import Preset
+
+
+class ModelUnavailableError(CuspidError):
+    """No request can succeed, as with a bad key or a dead server. The job should stop."""
+
+
+@dataclass(frozen=True, eq=False)
+class Image:
+    """Bare pixels: no name and no metadata can reach a model."""
+
+    pixels: Pixels
+
+    @property
+    def size_wh(self) -> tuple[int, int]:
+        return self.pixels.shape[1], self.pixels.shape[0]
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(self.pixels.shape).encode() + self.pixels.tobytes()).hexdigest()
+
+    def resized(self, size_wh: tuple[int, int]) -> Pillow.Image:
+        image = Pillow.fromarray(self.pixels)
+        return image.resize(size_wh, Pillow.Resampling.BICUBIC).convert("RGB")
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["user", "assistant"]
+    parts: tuple[str | Image, ...]
+
+
+class Reply(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    text: str = ""
+    error: str | None = None
+    """Why there is no reply. An empty reply is an error too."""
+    cut_off: bool = False
+    """The reply reached the token limit."""
+    probabilities: dict[str, float] = {}
+    """For each of the request's labels, the chance that the answer begins with it, if known."""
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    settings: dict[str, Any] = {}
+    """The generation settings that were really used."""
+    cached: bool = False
+
+
+def _is_whole(reply: Reply) -> bool:
+    return not reply.cut_off
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: tuple[Message, ...]
+    max_tokens: int = 512
+    """With 0, a model that scores labels writes nothing and gives their probabilities alone."""
+    labels: tuple[str, ...] = ()
+    """Answers whose probabilities are wanted."""
+    opening: str = ""
+    """Words that a local model's reply is made to begin with."""
+    temperature: float = 0.0
+    worth_keeping: Callable[[Reply], bool] = field(default=_is_whole, compare=False)
+    """Whether a reply without an error may be cached."""
+
+    @property
+    def images(self) -> list[Image]:
+        return [p for message in self.messages for p in message.parts if isinstance(p, Image)]
+
+
+class Model(Protocol):
+    name: str
+    """As the user wrote it, such as `hf:HuggingFaceTB/SmolVLM-256M-Instruct`."""
+    preset: Preset
+    scores_labels: bool
+    """Whether it takes requests with `max_tokens` 0 or an `opening`."""
+    fingerprint: str
+    """Everything about the model that shapes a reply."""
+
+    def run(
+        self, requests: Sequence[Request], on_text: Callable[[str], None] | None = None
+    ) -> Iterator[tuple[int, Reply]]:
+        """Yield each request's index and reply as it is ready.
+
+        `on_text` receives the text of a single request's reply while it is being written.
+
+        Raises:
+            ModelUnavailableError: No request can succeed.
+        """
+        ...

@@ -1,0 +1,96 @@
+import json
+import shutil
+
+import cv2
+import numpy as np
+import pytest
+import trimesh
+
+import cuspid
+from cuspid.imaging.mesh import SIDE, render_scan
+from helpers import CEPHALOGRAM, PANORAMIC, pixels_of, run
+from mock_server import images_of, text_of
+
+
+@pytest.fixture
+def ask(server):
+    return lambda files, **o: cuspid.ask(
+        files, "What is it?", model="openai:m", base_url=server.url, **o
+    )
+
+
+def test_streaming_follow_ups_and_drawn_boxes(server, tmp_path):
+    server.respond = lambda _: 'Here \x1b[2J[{"bbox_2d": [250, 250, 500, 500], "label": "caries"}]'
+    model = ("--model", "openai:qwen3-vl", "--base-url", server.url)
+    done = run("ask", PANORAMIC, "-q", "Where?", "--chat", *model, cwd=tmp_path, input="Sure?\n\n")
+    assert done.returncode == 0 and done.stdout.count("Here") == 2 and "\x1b" not in done.stdout
+    first, second = server.bodies
+    assert first["stream"] and "Teeth found (FDI): 18, 17" in text_of(first)
+    assert [message["role"] for message in second["messages"]] == ["user", "assistant", "user"]
+    marked = pixels_of(tmp_path / "cuspid-reports" / "synthetic-panoramic-marked-1.png")
+    assert marked[260, 351].tolist() == marked[349, 520].tolist() == [255, 200, 40]
+
+
+def test_text_alone(server, tmp_path):
+    done = run(
+        "ask",
+        "-q",
+        "What is FMA?",
+        "--json",
+        "--model",
+        "openai:m",
+        "--base-url",
+        server.url,
+        cwd=tmp_path,
+    )
+    assert json.loads(done.stdout)["text"] == "No"
+    assert server.bodies[0]["messages"] == [{"role": "user", "content": "What is FMA?"}]
+    assert "--model" in run("ask", "-q", "Hello?").stderr
+
+
+def test_case_text_keeps_its_images_in_place(server, ask, tmp_path):
+    shutil.copy(PANORAMIC, tmp_path / "first visit.jpg")
+    case = tmp_path / "case.md"
+    case.write_text("Pain.\n![Before](first%20visit.jpg)\nNo fever.", encoding="utf-8")
+    server.respond = lambda _: "Here [1, 2, 30, 40]. On image 2: [5, 6, 70, 80]"
+    reply = ask([case, CEPHALOGRAM], grounding=False)
+    text = text_of(server.bodies[0])
+    order = [text.index(part) for part in ("Pain.", "Image 1:", "No fever.", "Image 2:", "What is")]
+    assert order == sorted(order) and "Teeth found" not in text
+    assert ([(m.image, m.box) for m in reply.marks], reply.unplaced) == ([(2, (5, 6, 70, 80))], 1)
+    case.write_text(f"![x]({server.url}/a.png)", encoding="utf-8")
+    with pytest.raises(cuspid.CuspidError, match="Save that image"):
+        ask(case)
+
+
+def test_a_video_is_sampled_evenly(server, ask, tmp_path):
+    writer = cv2.VideoWriter(str(tmp_path / "a.mp4"), cv2.VideoWriter.fourcc(*"mp4v"), 10, (64, 48))
+    for n in range(40):
+        writer.write(np.full((48, 64, 3), 6 * n, np.uint8))
+    writer.release()
+    video = (tmp_path / "a.mp4").rename(tmp_path / "手术 %d")
+    ask(video, frames=4)
+    levels = [np.mean(image) for image in images_of(server.bodies[0])]
+    assert levels == pytest.approx([30, 90, 150, 210], abs=8)
+    assert "at 3.5 s" in text_of(server.bodies[0])
+    video.write_bytes(video.read_bytes()[:200])
+    with pytest.raises(cuspid.CuspidError, match="Damaged"):
+        ask(video)
+
+
+@pytest.mark.parametrize("suffix", ["stl", "ply", "obj"])
+def test_a_scan_is_rendered(server, ask, tmp_path, suffix):
+    path = tmp_path / f"a.{suffix}"
+    trimesh.creation.icosphere(3).export(path)
+    ask(path)
+    views = [np.array(image.convert("L")) for image in images_of(server.bodies[0])]
+    assert [(view > 45).mean() for view in views] == pytest.approx([np.pi * 0.46**2] * 5, abs=0.02)
+    path.write_bytes(b"ply\nnonsense")
+    with pytest.raises(cuspid.CuspidError, match=r"Damaged|no surface"):
+        ask(path)
+
+
+def test_a_real_arch_is_shown_with_its_front_at_the_top(data):
+    shape = render_scan(data / "singles/lower_arch.ply")[0].max(2) > 45
+    rows = np.flatnonzero(shape.any(1))
+    assert shape[rows[0] + 30, SIDE // 2] and not shape[rows[-1] - 30, SIDE // 2]
