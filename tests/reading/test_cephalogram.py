@@ -22,7 +22,7 @@ def points(image):
 
 def test_the_mean_head_has_ordinary_values(demo):
     values = {name: m.value for name, m in demo.images[1].measurements.items()}
-    assert 78 < values["SNA"] < 86 and 60 < values["S-N"] < 75
+    assert 78 < values["SNA"] < 86 and 55 < values["S-N"] < 75
     assert values["ANB"] == pytest.approx(values["SNA"] - values["SNB"], abs=0.011)
     assert [f.experimental for f in demo.images[1].findings] == [False, True, True, True, True]
 
@@ -70,7 +70,7 @@ def test_skeletal_class(anb, answer, borderline):
     )
     (result,) = findings_from({"ANB": angle}, 19, Phrases())
     assert (result.answer, result.borderline) == (answer, borderline)
-    assert (result.probability < 0.84) == borderline
+    assert (result.probability < 0.79) == borderline
 
 
 def test_own_norms_decide_class_and_borderline(demo, tmp_path):

@@ -75,7 +75,7 @@ def test_an_overlooked_tooth_is_uncertain_not_missing(monkeypatch, fdi):
 @pytest.mark.parametrize("name", ["panoramic_1971.jpg", "panoramic_2707.jpg"])
 def test_a_childs_teeth_are_not_called_missing_or_impacted(data, name):
     image = cuspid.read(data / "dentvlm/data/imgs" / name).images[0]
-    assert not image.findings
+    assert [finding.task for finding in image.findings] == ["mixed_dentition"]
     assert {"missing_tooth", "impacted_tooth"} <= set(image.not_assessed)
     assert "mixed dentition" in " ".join(image.warnings)
 

@@ -69,7 +69,7 @@ class Measurement(_Record):
     value: float
     unit: Unit
     error: float | None = None
-    """The model's root-mean-square error for this measure on its validation images."""
+    """The model's mean absolute error for this measure on its validation images."""
     norm: Norm | None = None
     deviation: float | None = None
     """Standard deviations from the norm's mean."""
@@ -180,6 +180,5 @@ def answer_key(answer: Answer) -> str:
 
 def rationale(caption: str, think: list[str], answer: str) -> str:
     """A rationale in OralGPT-Omni's three parts."""
-    return (
-        f"<Caption>{caption}</Caption>\n<Think>{' '.join(think)}</Think>\n<Answer>{answer}</Answer>"
-    )
+    steps = " ".join(think).replace(" \n", "\n").strip()
+    return f"<Caption>{caption}</Caption>\n<Think>{steps}</Think>\n<Answer>{answer}</Answer>"

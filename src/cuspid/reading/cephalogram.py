@@ -1,5 +1,6 @@
 """Reading a lateral cephalogram: landmarks, measurements and what follows from them."""
 
+import math
 from statistics import NormalDist
 
 import numpy as np
@@ -102,7 +103,7 @@ def findings_from(
         if not (angle and angle.norm and angle.status):
             continue
         norm, error = angle.norm, angle.error or 0
-        spread = NormalDist(angle.value, max(error, 1e-6))
+        spread = NormalDist(angle.value, max(error, 1e-6) * math.sqrt(math.pi / 2))  # its SD
         chances = {"low": spread.cdf(norm.low), "high": 1 - spread.cdf(norm.high)}
         chances["within"] = 1 - chances["low"] - chances["high"]
         if side is None:

@@ -10,21 +10,23 @@ from cuspid.dental.geometry import Box, bounds
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import Finding, ImageReport, Site, Tooth, rationale
 from cuspid.dental.teeth import is_third_molar, is_upper, regions_of
-from cuspid.specialists.arch import Stance, sizes_of, stance_of
+from cuspid.specialists.arch import Stance, stances_of
 from cuspid.specialists.frames import Array, fit_within
 from cuspid.specialists.gaps import Gap, find_gaps
-from cuspid.specialists.panoramic_findings import mouth_findings, tooth_findings
+from cuspid.specialists.panoramic_findings import (
+    YES,
+    is_childs,
+    mouth_findings,
+    tooth_answer,
+    tooth_findings,
+    unerupted,
+)
 from cuspid.specialists.runtime import Specialists
 from cuspid.specialists.teeth import Dentition, find_teeth
 from cuspid.specialists.view import Pose
 
 WORKING_SIDE = 1000
 SURE_NUMBER = 0.6
-YES, DOUBT = 0.5, 0.3
-UNERUPTED_DEPTH = 0.33
-"""A crown this far from the line of the bite, in tooth lengths, has not erupted."""
-CHILD_UNERUPTED = 4
-GERM_LENGTH = 0.55
 
 
 def _convincing(dentition: Dentition) -> int:
@@ -66,18 +68,16 @@ def read_panoramic(
         box = bounds(displayed(np.reshape(tooth.box, (2, 2))).tolist())
         confidence = round(tooth.confidence, 3)
         image.teeth.append(Tooth(fdi=tooth.fdi, box=box, outline=outline, confidence=confidence))
-    sizes = sizes_of(found)
-    stances = {n: stance for n in found.teeth if (stance := stance_of(n, found, sizes))}
+    stances = stances_of(found)
     mouth = mouth_findings(upright, found, specialists["dentition"])
-    unerupted = sum(s.depth > UNERUPTED_DEPTH for n, s in stances.items() if not is_third_molar(n))
-    child = mouth.get("mixed_dentition", 0) >= YES or unerupted >= CHILD_UNERUPTED
+    writer = _Writer(found, say, displayed)
 
     image.warnings += map(say, pose.notes)
-    if child:
+    if is_childs(mouth, stances):
         image.warnings.append(say("child"))
+        image.findings.append(writer.dentition(mouth, stances))
         return True
     image.warnings += _warnings(found, mouth, say)
-    writer = _Writer(found, say, displayed)
     gaps = find_gaps(found)
     scores = tooth_findings(upright, found, specialists["tooth-findings"])
     image.findings += [
@@ -87,6 +87,7 @@ def read_panoramic(
     for task in specialists["tooth-findings"].settings["conditions"] if scores else []:
         own = {fdi: probabilities[task] for fdi, probabilities in scores.items()}
         image.findings.append(writer.per_tooth(task, own, stances))
+    image.findings.append(writer.dentition(mouth, stances))
     return True
 
 
@@ -134,23 +135,33 @@ class _Writer:
         doubtful: list[Site] = []
         for fdi, probability in scores.items():
             stance = stances.get(fdi) if task == "impacted_tooth" else None
-            germ = bool(stance and is_third_molar(fdi) and stance.length < GERM_LENGTH)
-            buried = bool(stance and not is_third_molar(fdi) and stance.depth > UNERUPTED_DEPTH)
-            if probability < DOUBT and not buried:
+            if (answer := tooth_answer(task, fdi, probability, stance)) == "no":
                 continue
             site = self._site(fdi, self.found.teeth[fdi].box, probability)
-            (sure if probability >= YES and not germ else doubtful).append(site)
-            think.append(say("tooth_score", tooth=say.tooth(fdi), probability=probability))
+            (sure if answer == "yes" else doubtful).append(site)
+            think.append("\n" + say("tooth_score", tooth=say.tooth(fdi), probability=probability))
             if stance and stance.tilt is not None and stance.tilt >= 20:
                 degrees, neighbour = 5 * round(stance.tilt / 5), say.tooth(stance.neighbour)
                 think.append(say("tooth_tilt", degrees=degrees, neighbour=neighbour))
             if stance and stance.depth >= 0.12:
                 think.append(say("tooth_depth", depth=round(stance.depth * 20) / 20))
-            if stance and germ:
+            if stance and stance.is_germ and is_third_molar(fdi):
                 think.append(say("tooth_germ", length=stance.length))
         top = max(scores, key=scores.__getitem__)
         think = think or [say("tooth_highest", tooth=say.tooth(top), probability=scores[top])]
         return self._finding(task, sure, doubtful, scores[top], think)
+
+    def dentition(self, mouth: dict[str, float], stances: dict[str, Stance]) -> Finding:
+        say, task, chance = self.say, "mixed_dentition", mouth.get("mixed_dentition", 0)
+        answer = "yes" if chance >= YES else "uncertain" if is_childs(mouth, stances) else "no"
+        think = [say("dentition_evidence", probability=chance, count=len(unerupted(stances)))]
+        verdict = say("conclusion", task=say.title(task), answer=say.answer(answer).lower())
+        reasons = rationale(self._caption(), think, verdict)
+        return Finding(task=task, answer=answer, probability=round(chance, 3), rationale=reasons)
+
+    def _caption(self) -> str:
+        count, upper = len(self.found.teeth), sum(map(is_upper, self.found.teeth))
+        return self.say("teeth_caption", count=count, upper=upper, lower=count - upper)
 
     def _site(self, fdi: str, box: Box, probability: float) -> Site:
         shown = bounds(self.displayed(np.reshape(box, (2, 2))).tolist())
@@ -159,7 +170,7 @@ class _Writer:
     def _finding(
         self, task: str, sure: list[Site], doubtful: list[Site], top: float, think: list[str]
     ) -> Finding:
-        say, teeth = self.say, self.found.teeth
+        say = self.say
         answer = "yes" if sure else "uncertain" if doubtful else "no"
         verdict = [
             say("conclusion_teeth", task=say.title(task), teeth=say.teeth(s.tooth for s in sure))
@@ -168,8 +179,6 @@ class _Writer:
             say("conclusion_doubt", teeth=say.teeth(s.tooth for s in doubtful)) if doubtful else "",
         ]
         plain = say("conclusion", task=say.title(task), answer=say.answer(answer).lower())
-        upper = sum(map(is_upper, teeth))
-        caption = say("teeth_caption", count=len(teeth), upper=upper, lower=len(teeth) - upper)
         return Finding(
             task=task,
             answer=answer,
@@ -177,5 +186,5 @@ class _Writer:
             sites=sure or doubtful,
             uncertain_sites=doubtful if sure else [],
             regions=regions_of(site.tooth for site in sure or doubtful if site.tooth),
-            rationale=rationale(caption, think, " ".join(verdict).strip() or plain),
+            rationale=rationale(self._caption(), think, " ".join(verdict).strip() or plain),
         )

@@ -32,7 +32,7 @@ def _template() -> Template:
         file_name=lambda path: PurePath(path).name,
         points=lambda outline: " ".join(f"{x:.0f},{y:.0f}" for x, y in outline),
         parts=_rationale_parts,
-        percent=lambda share: f"{share:.0%}",
+        percent=lambda share: f"{min(max(share, 0.01), 0.99):.0%}",
         answer=lambda answer, say: say.answer(answer),
         task=lambda task, say: say.task(task),
         phrase=lambda key, say: say(key),

@@ -70,8 +70,21 @@ class Stance:
     length: float
     """Its longest extent, as a share of the usual tooth length."""
 
+    @property
+    def is_buried(self) -> bool:
+        return self.depth > 0.33
 
-def stance_of(fdi: str, dentition: Dentition, sizes: Sizes) -> Stance | None:
+    @property
+    def is_germ(self) -> bool:
+        return self.length < 0.5
+
+
+def stances_of(dentition: Dentition) -> dict[str, Stance]:
+    sizes = sizes_of(dentition)
+    return {fdi: stance for fdi in dentition.teeth if (stance := _stance(fdi, dentition, sizes))}
+
+
+def _stance(fdi: str, dentition: Dentition, sizes: Sizes) -> Stance | None:
     """None if the jaw has too few other teeth to compare with."""
     arch, upper = arch_of(fdi), is_upper(fdi)
     others = [n for n in arch if n in dentition.teeth and n != fdi and not is_third_molar(n)]

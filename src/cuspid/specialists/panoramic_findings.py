@@ -1,16 +1,21 @@
 """Classifiers that look at the whole dentition, or at one tooth, once the teeth are found."""
 
+from typing import Literal
+
 import numpy as np
 
 from cuspid.dental.geometry import centre
-from cuspid.dental.teeth import is_right, is_upper
-from cuspid.specialists.arch import Sizes, sizes_of
+from cuspid.dental.teeth import is_right, is_third_molar, is_upper
+from cuspid.specialists.arch import Sizes, Stance, sizes_of
 from cuspid.specialists.frames import Array, Frame, fit_within, standardise
 from cuspid.specialists.runtime import Network, sigmoid
 from cuspid.specialists.teeth import Dentition, FoundTooth
 
 MOUTH_CANVAS = (288, 144)
 TOOTH_CANVAS = (96, 96)
+
+YES, DOUBT = 0.5, 0.3
+CHILD_UNERUPTED = 4
 
 
 def mouth_window(dentition: Dentition) -> tuple[Array, Array]:
@@ -31,8 +36,8 @@ def tooth_window(tooth: FoundTooth, sizes: Sizes) -> tuple[Array, Array]:
 
 
 def _probabilities(logits: Array, network: Network) -> dict[str, float]:
-    shifted = logits + np.array(network.settings.get("shifts", 0.0))
-    return dict(zip(network.settings["conditions"], sigmoid(shifted).tolist(), strict=True))
+    chances = sigmoid(logits).clip(0.01, 0.99).tolist()  # the labels were softened as much
+    return dict(zip(network.settings["conditions"], chances, strict=True))
 
 
 def mouth_findings(grey: Array, dentition: Dentition, network: Network) -> dict[str, float]:
@@ -56,3 +61,28 @@ def tooth_findings(
     crops = [Frame.around(at * zoom, span * zoom, TOOTH_CANVAS).cut(small) for at, span in windows]
     logits = network(np.stack([standardise(crop) for crop in crops])[:, None])
     return {n: _probabilities(row, network) for n, row in zip(dentition.teeth, logits, strict=True)}
+
+
+def unerupted(stances: dict[str, Stance]) -> list[str]:
+    """Teeth that lie deep in the bone, third molars apart."""
+    return [fdi for fdi, s in stances.items() if s.is_buried and not is_third_molar(fdi)]
+
+
+def is_childs(mouth: dict[str, float], stances: dict[str, Stance]) -> bool:
+    return mouth.get("mixed_dentition", 0) >= YES or len(unerupted(stances)) >= CHILD_UNERUPTED
+
+
+def tooth_answer(
+    task: str, fdi: str, probability: float, stance: Stance | None
+) -> Literal["yes", "no", "uncertain"]:
+    """The classifier's answer, checked for impaction against the tooth's geometry.
+
+    A third molar that is still only a crown has not had the chance to erupt. Any other buried
+    tooth deserves a look, as the classifier has seen few of them.
+    """
+    if task == "impacted_tooth" and stance:
+        if is_third_molar(fdi) and stance.is_germ and probability >= YES:
+            return "uncertain"
+        if not is_third_molar(fdi) and stance.is_buried and probability < YES:
+            return "uncertain"
+    return "yes" if probability >= YES else "uncertain" if probability >= DOUBT else "no"

@@ -109,9 +109,7 @@ def evaluate(job: Job) -> list[Figure]:
         with_settings(
             coarse,
             offsets=np.column_stack([offsets.real, offsets.imag]).round(5).tolist(),
-            errors={
-                n: round(float(np.sqrt(np.mean(np.square(e)))), 2) for n, e in errors.items() if e
-            },
+            errors={n: round(float(np.mean(np.abs(e))), 2) for n, e in errors.items() if e},
         )
     mm = np.array([[entry.item.pixel_mm or np.nan] for entry in entries])
     figures = []

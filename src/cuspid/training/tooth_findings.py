@@ -4,9 +4,16 @@ import numpy as np
 
 from cuspid.dental.geometry import Box, bounds
 from cuspid.dental.teeth import is_third_molar
-from cuspid.specialists.arch import sizes_of
+from cuspid.specialists.arch import sizes_of, stances_of
 from cuspid.specialists.frames import Array
-from cuspid.specialists.panoramic_findings import TOOTH_CANVAS, tooth_findings, tooth_window
+from cuspid.specialists.panoramic_findings import (
+    TOOTH_CANVAS,
+    is_childs,
+    mouth_findings,
+    tooth_answer,
+    tooth_findings,
+    tooth_window,
+)
 from cuspid.specialists.runtime import Specialists
 from cuspid.specialists.teeth import Dentition, find_teeth
 from cuspid.stats.intervals import bootstrap, f1, ratio
@@ -55,16 +62,23 @@ def train(job: Job) -> None:
 
 
 def evaluate(job: Job) -> list[Figure]:
-    """A labelled tooth that the tooth model did not find counts as a miss."""
+    """As the reader answers: a tooth that is not found, uncertain or not assessed is a miss."""
     specialists, figures = job.specialists(), []
     for entries in job.entries("val", "panoramic"):
         counts: dict[str, list[tuple[int, int, int]]] = {}
         for entry in entries:
             if complete := [c for c in job.recipe.conditions if _is_complete(entry, c)]:
                 grey, found, boxes = _read(entry, specialists)
-                said = tooth_findings(grey, found, specialists["tooth-findings"])
+                stances = stances_of(found)
+                child = is_childs(mouth_findings(grey, found, specialists["dentition"]), stances)
+                said = {} if child else tooth_findings(grey, found, specialists["tooth-findings"])
                 for condition in complete:
-                    called = {fdi for fdi in said if said[fdi][condition] >= 0.5}
+                    called = {
+                        fdi
+                        for fdi, chances in said.items()
+                        if tooth_answer(condition, fdi, chances[condition], stances.get(fdi))
+                        == "yes"
+                    }
                     true = [tooth_under(box, found) for box in boxes.get(condition, [])]
                     row = (len(called.intersection(true)), len(called), len(true))
                     counts.setdefault(condition, []).append(row)

@@ -162,6 +162,9 @@ doubt_outside:
 doubt_poor_image:
   en: "{teeth}: the teeth on this image were read with low confidence, so one may have been overlooked."
   zh: "{teeth}：本片牙齿识别的把握较低，可能漏检。"
+dentition_evidence:
+  en: "The classifier gives {probability:.0%} for a child's dentition. Teeth that lie deep in the bone, third molars apart: {count}."
+  zh: "分类器判断为儿童牙列的概率为{probability:.0%}。除第三磨牙外，深埋于骨内的牙有{count}颗。"
 tooth_score:
   en: "Tooth {tooth}: the classifier gives {probability:.0%}."
   zh: "{tooth}：分类器给出的概率为{probability:.0%}。"
@@ -211,7 +214,6 @@ probability_yes: {en: "Probability of yes", zh: "为“是”的概率"}
 source_builtin: {en: "built-in", zh: "内置模型"}
 borderline: {en: "borderline", zh: "临界"}
 experimental: {en: "experimental", zh: "实验性"}
-experimental_heading: {en: "Jaw position", zh: "颌骨位置"}
 uncertain_teeth: {en: "uncertain: {teeth}", zh: "不确定：{teeth}"}
 disagreement: {en: "answers differ: {votes}", zh: "结果不一：{votes}"}
 not_found: {en: "Looked for and not found", zh: "已检查且未发现"}
@@ -226,7 +228,6 @@ problems: {en: "Files that could not be read", zh: "无法读取的文件"}
 skipped: {en: "Other files, passed over", zh: "已跳过的其他文件"}
 and_more: {en: "and {count} more", zh: "另有{count}个"}
 teeth_count: {en: "{count} teeth", zh: "{count}颗牙"}
-landmarks_count: {en: "{count} landmarks", zh: "{count}个标志点"}
 view_from_option: {en: "view as given", zh: "类型由用户指定"}
 view_from_dicom: {en: "view from DICOM tags", zh: "类型来自DICOM标签"}
 view_from_pixels: {en: "view from the pixels", zh: "类型由图像判断"}

@@ -9,7 +9,7 @@ method: >-
   that it last found, on the image and on its mirror image; the clearer side gives the facing. The
   fine network then reads a 96 x 96 patch around each point at two zooms. Patches are sized by the
   face, so no scale is needed. Augmentation changes field of view, tilt, tone curve, sharpness and
-  noise. The root-mean-square error of each measure on val is stored in the model, and decides
+  noise. The mean absolute error of each measure on val is stored in the model, and decides
   what a report calls borderline.
 known_failures:
   - All training images come from one film device. Error on other devices is not measured, as there are no labels for them, and is probably larger.
