@@ -8,7 +8,7 @@ from typing import Unpack
 from cuspid.dental.conditions import condition_named
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import BUILTIN, Report
-from cuspid.errors import CuspidError
+from cuspid.errors import CuspidError, flag
 from cuspid.options import PathLike, ReadOptions, check_options, listed, reader_for
 from cuspid.reading.cases import Case, Grouping, find_cases
 from cuspid.reading.exam import Exam
@@ -85,7 +85,7 @@ class Session:
             reader = replace(reader, exam=exam)
         elif given := [option for option in _NEED_A_VLM if options.get(option)]:
             raise CuspidError(
-                f"'{given[0]}' is for a vision-language model. Name one with --model."
+                f"{flag(given[0])} is for a vision-language model. Name one with --model."
             )
         return cls(reader, Path(out) if out else None)
 
@@ -101,7 +101,7 @@ def _exam(name: str, options: ReadOptions, say: Phrases) -> Exam:
     if unknown := [task for task, known in tasks.items() if known is None]:
         raise CuspidError(f"Unknown tasks: {', '.join(unknown)}. 'cuspid tasks' lists them all.")
     if (wording := options.get("wording", 1)) not in range(1, WORDINGS + 1):
-        raise CuspidError(f"wording should be from 1 to {WORDINGS}.")
+        raise CuspidError(f"--wording should be from 1 to {WORDINGS}.")
     return Exam(
         open_model(name, options),
         say,

@@ -31,7 +31,7 @@ class Chat:
                 "hf:HuggingFaceTB/SmolVLM-500M-Instruct, or openai:NAME with --base-url."
             )
         if not 1 <= frames <= MAX_IMAGES:
-            raise CuspidError(f"frames should be from 1 to {MAX_IMAGES}.")
+            raise CuspidError(f"--frames should be from 1 to {MAX_IMAGES}.")
         reader = reader_for(options)
         material = gather_material(listed(files), frames, reader.say.lang)
         self._out = Path(out) if out else None

@@ -15,6 +15,11 @@ def missing_extra(feature: str, extra: str) -> CuspidError:
     )
 
 
+def flag(option: str) -> str:
+    """How messages name a keyword argument: as the command line spells it."""
+    return "--mask" if option == "masks" else "--" + option.replace("_", "-")
+
+
 def first_fault(error: ValidationError) -> str:
     """One line that names the first invalid field of a record."""
     fault = error.errors()[0]

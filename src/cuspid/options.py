@@ -6,13 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
+from cuspid.dental.cephalometry import PIXEL_MM_RANGE
 from cuspid.dental.conditions import Language
 from cuspid.dental.geometry import Box
 from cuspid.dental.norms import default_norms
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.teeth import Notation
 from cuspid.dental.views import View
-from cuspid.errors import CuspidError
+from cuspid.errors import CuspidError, flag
 from cuspid.reading.evidence import check_masks
 from cuspid.reading.exam import Rationales
 from cuspid.reading.models import ModelOptions
@@ -22,7 +23,6 @@ from cuspid.specialists.runtime import Specialists
 
 PathLike = str | os.PathLike[str]
 
-PIXEL_MM_RANGE = (0.005, 5)
 _CHOICES = {"view": View, "lang": Language, "notation": Notation, "rationales": Rationales}
 
 
@@ -60,7 +60,7 @@ def check_options(options: Mapping[str, Any], known: type) -> None:
         raise TypeError(f"Unknown options: {', '.join(sorted(unknown))}")
     for name, choices in _CHOICES.items():
         if options.get(name) not in (None, *get_args(choices)):
-            raise CuspidError(f"{name} should be one of {', '.join(get_args(choices))}.")
+            raise CuspidError(f"{flag(name)} should be one of {', '.join(get_args(choices))}.")
     pixel_mm, (low, high) = options.get("pixel_mm"), PIXEL_MM_RANGE
     if pixel_mm is not None and not (math.isfinite(pixel_mm) and low <= pixel_mm <= high):
         raise CuspidError(f"A pixel should measure {low} to {high} mm, not {pixel_mm}.")

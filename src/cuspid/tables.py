@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,7 +34,7 @@ class Row:
 
     def number(self, *keys: str) -> float | None:
         """A number with a decimal point or comma; None if the cell is blank."""
-        text = self.text(*keys).replace("\N{MINUS SIGN}", "-")
+        text = unicodedata.normalize("NFKC", self.text(*keys)).replace("\N{MINUS SIGN}", "-")
         if text.casefold() in ("", "na", "n/a", "nan", "null", "-"):
             return None
         if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):

@@ -96,6 +96,9 @@ def test_tables_as_people_save_them(table, text):
         ("", "no header row"),
         ("image,Sella_x,Sella_y\na.png,abc,2", "line 2: expected a number"),
         ('image,Sella_x,Sella_y\na.png,"1,234",2', "decimal comma or a thousands"),
+        ("image,caries\na.png,yes\na.png,no", "both yes and no"),
+        ("image,class,x1,y1,x2,y2\na.png,caries,.1,.2,.5,.6", "pixels, not fractions"),
+        ("image,width,height,class\na.png,500,1000,caries", "labelled at 500 x 1000"),
         ("image,caries\na.png,maybe", "yes, no or blank"),
         ("image,label\nb.png,caries", "no image 'b.png'"),
         ("image,label\na.png,caries,extra", "3 cells"),
@@ -117,10 +120,25 @@ def test_unlabelled_is_not_absent(table):
     assert (item.landmarks, item.view) == ({"Sella": (5, 6)}, "lateral")
 
 
-def test_a_size_mismatch_is_reported(table):
-    result = bring(table("image,width,height,class,x1,y1,x2,y2\na.png,500,1000,caries,1,1,9,9"))
-    assert not result.dataset.items[0].labels
-    assert "labelled at 500 x 1000" in result.problems[0]
+def test_a_bad_row_takes_its_image_out_and_leaves_the_rest(table):
+    root = table("image,split,class\na.png,holdout,caries\nb.png,val,caries")
+    save_image(root / "b.png", BLANK)
+    result = bring(root)
+    assert [item.split for item in result.dataset.items] == ["val"]
+    assert "line 2" in result.problems[0]
+
+
+def test_yolo_splits_come_from_its_yaml_and_no_label_is_lost_silently(yolo):
+    root = yolo("[caries]\ntest: images/valid", "0 .5 .5 .2 .2")
+    (root / "labels" / "orphan.txt").write_text("0 .5 .5 .2 .2")
+    result = bring(root, renamed={"typo": "caries"})
+    assert result.dataset.items[0].split == "test"
+    assert "belong to no image" in result.problems[0] and "typo" in result.problems[1]
+    with pytest.raises(CuspidError, match="already holds"):
+        import_dataset(root, result.dataset.folder, Header(name="other"))
+    (root / "data.yaml").unlink()
+    with pytest.raises(CuspidError, match="holds YOLO labels"):
+        bring(root)
 
 
 def test_class_folders_by_command(tmp_path):

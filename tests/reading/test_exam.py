@@ -90,6 +90,20 @@ def test_grounding_can_be_turned_off_and_chinese_is_asked_in_chinese(server, rea
     assert said(report.images[0], "caries").regions == ["lower_left_posterior"]
 
 
+@pytest.mark.parametrize(
+    ("text", "ending", "answer"),
+    [
+        ("No caries in the upper arch. In the lower arch, tooth 36", "length", "failed"),
+        ("No\nThe enamel of all the", "length", "no"),
+        ("No\nActually tooth 36 has deep caries.", "stop", "uncertain"),
+        ("Yes\nThere is no caries in this image.", "stop", "uncertain"),
+    ],
+)
+def test_cut_off_and_self_contradicting_replies(server, read, photo, text, ending, answer):
+    server.respond = lambda _: {"message": {"content": text}, "finish_reason": ending}
+    assert said(read(photo, view="front", tasks=["caries"]).images[0], "caries").answer == answer
+
+
 def test_the_dentvlm_preset_asks_the_bare_question(server, read):
     read(PANORAMIC, model="openai:ZJU-AI4H/DentVLM", tasks=["caries"], grounding=False)
     assert text_of(server.bodies[0]) == "[image]Is there any sign of caries?"

@@ -97,6 +97,8 @@ def test_the_probability_is_read_at_the_answer_not_in_the_reasoning(server):
         (Fault(400, "max_tokens is too large"), "too large"),
         (b'{"choices": []}', "unreadable"),
         (b"<html>", "unreadable"),
+        (b'{"error": {"message": "Provider overloaded"}}', "Provider overloaded"),
+        ({"message": {"content": None, "refusal": "No caries talk."}}, "declined"),
     ],
 )
 def test_failures_are_named_and_never_cached(server, response, cause):

@@ -23,6 +23,7 @@ SHORT = {
     [
         ("", ""),
         ("upper anterior teeth", "UA"),
+        ("quadrant 3", "LL"),
         ("上下牙列的前牙区", "UA LA"),
         ("上、下牙列的右侧后牙区和上牙列的前牙区", "UR UA LR"),
         ("左下后牙区可见龋坏，右上后牙区正常", "LL"),
@@ -60,6 +61,19 @@ def test_regions(reply, cells):
         ("the lower left first molar", "36"),
         ("右上中切牙", "11"),
         ("LL6 is decayed", "36"),
+        ("Molars (16, 26, 36, 46) are carious.", "16 26 36 46"),
+        ("Tooth 36 has a radiolucency that does not reach the pulp.", "36"),
+        ("36龋坏未累及牙髓。", "36"),
+        ("The affected teeth include 36 and 46.", "36 46"),
+        ("The caries on tooth 36 requires treatment.", "36"),
+        ("Caries on 36, with a filling on 46.", "36"),
+        ("Caries on 36, adjacent to 37.", "36"),
+        ("Caries at tooth 36; 37 and 38 look good.", "36"),
+        ("Caries: 36\nMissing:\n- 18\n- 28", "36"),
+        ("On 2023-11-24, caries on 36. Confidence: 85", "36"),
+        ("Caries on tooth #14 (upper left first molar).", "26"),
+        ("the primary lower left first molar", "74"),
+        ("左下6龋坏, tooth 4.6, 16MO", "16 36 46"),
         ("A 45-year-old with 28 teeth and a 12 mm lesion, 85% sure, 0.36", ""),
         ("<box>[11, 22, 33, 44]</box> on 46", "46"),
         ("teeth (11, 12, 21, 22)", "11 12 21 22"),
@@ -69,7 +83,7 @@ def test_regions(reply, cells):
     ],
 )
 def test_teeth(reply, teeth):
-    assert " ".join(teeth_in(reply)) == teeth
+    assert " ".join(teeth_in(reply, "caries")) == teeth
 
 
 def test_a_missing_tooth_is_located_though_the_words_are_negative():
@@ -85,6 +99,7 @@ def test_a_missing_tooth_is_located_though_the_words_are_negative():
             "qwen2-vl",
             "<|object_ref_start|>caries<|object_ref_end|><|box_start|>(250,250),(500,500)<|box_end|>",
         ),
+        ("qwen2.5-vl", '{"x1": 350, "y1": 175, "x2": 700, "y2": 350}'),
         ("oralgpt-omni", "`<box>[700,350,1400,700]</box>`"),
     ],
 )
@@ -97,13 +112,14 @@ def test_each_familys_boxes(preset, reply):
 def test_points_in_every_syntax():
     reply = (
         "<points x='12' y='34' alt='Sella'></points>, <points>(x='1', y='2', alt='Nasion')</points> "
-        '[<points>(5, 6)</points>] {"point_2d": [7, 8], "label": "cusp"}'
+        '[<points>(5, 6)</points>] {"point_2d": [7, 8], "label": "cusp"}\n- Menton: (512, 300)'
     )
     assert [(s.numbers, s.label) for s in shapes_in(reply)] == [
         ((12, 34), "Sella"),
         ((1, 2), "Nasion"),
         ((5, 6), None),
         ((7, 8), "cusp"),
+        ((512, 300), "Menton"),
     ]
 
 

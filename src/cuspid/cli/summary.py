@@ -60,7 +60,7 @@ def print_problems(report: Report) -> bool:
     errors = [f.error for image in report.images for f in image.findings if f.error]
     if errors:
         err.print(
-            text(f"{len(errors)} questions failed. First: {errors[0]}", "red"), soft_wrap=True
+            text(f"Failed questions: {len(errors)}. First: {errors[0]}", "red"), soft_wrap=True
         )
     return bool(report.problems or errors)
 

@@ -25,6 +25,10 @@ _SPLITS: dict[str, Split] = {
 }
 
 
+class UndeclaredNotationError(CuspidError):
+    """Concerns the whole import, not one row."""
+
+
 def split_named(name: str) -> Split | None:
     return _SPLITS.get(name.strip().casefold())
 
@@ -123,7 +127,7 @@ class Intake:
         if self.notation:
             return from_notation(text, self.notation)
         if from_notation(text, "fdi"):
-            raise CuspidError(
+            raise UndeclaredNotationError(
                 f"'{text}' looks like a tooth number. FDI and Universal share many numbers, so "
                 "declare one with --notation fdi, universal or palmer."
             )

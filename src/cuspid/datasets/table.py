@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from cuspid.datasets.format import Item
-from cuspid.datasets.source import Intake, split_named
-from cuspid.dental.cephalometry import LANDMARKS
+from cuspid.datasets.source import Intake, UndeclaredNotationError, split_named
+from cuspid.dental.cephalometry import LANDMARKS, PIXEL_MM_RANGE
 from cuspid.dental.conditions import condition_named
 from cuspid.dental.geometry import Box
 from cuspid.dental.views import VIEWS
@@ -39,11 +39,18 @@ def import_table(intake: Intake, path: Path) -> None:
             intake.problems.append(f"{row.place}: no image '{row.text(*IMAGE)}'; left out.")
         elif item := intake.item(image):
             item.split = intake.split_of(path) or item.split
-            _describe(item, row)
-            if _size_agrees(intake, item, row):
+            try:
+                _describe(item, row)
+                _check_size(item, row)
                 _add_class(intake, item, row)
                 _add_flags(intake, item, row, flags)
                 _add_landmarks(item, row, landmarks)
+            except UndeclaredNotationError:
+                raise
+            except CuspidError as error:
+                # Kept with some of its labels or in the wrong split, the image would mislead.
+                intake.problems.append(f"{error} Its image is left out.")
+                intake.items[image] = None
 
 
 def _find_image(name: str, table: Path, root: Path) -> Path | None:
@@ -76,19 +83,19 @@ def _describe(item: Item, row: Row) -> None:
         item.view = view
     item.patient = row.text("patient", "patientid") or item.patient
     if (pixel_mm := row.number("pixelmm")) is not None:
-        if pixel_mm <= 0:
-            raise CuspidError(f"{row.place}: pixel_mm should be above zero.")
+        low, high = PIXEL_MM_RANGE
+        if not low <= pixel_mm <= high:
+            raise CuspidError(f"{row.place}: pixel_mm should be from {low} to {high}.")
         item.pixel_mm = pixel_mm
 
 
-def _size_agrees(intake: Intake, item: Item, row: Row) -> bool:
+def _check_size(item: Item, row: Row) -> None:
     width, height = row.number("width") or item.width, row.number("height") or item.height
     if (width, height) != (item.width, item.height):
-        intake.problems.append(
+        raise CuspidError(
             f"{row.place}: labelled at {width:g} x {height:g}, but the upright image is "
-            f"{item.width} x {item.height}; left out."
+            f"{item.width} x {item.height}."
         )
-    return (width, height) == (item.width, item.height)
 
 
 def _add_class(intake: Intake, item: Item, row: Row) -> None:
@@ -98,6 +105,10 @@ def _add_class(intake: Intake, item: Item, row: Row) -> None:
         intake.problems.append(f"{row.place}: a box needs a class and four corners; left out.")
     elif name:
         box: Box | None = (sides[0], sides[1], sides[2], sides[3]) if sides else None
+        if box and max(box) <= 1:
+            raise CuspidError(f"{row.place}: the box should be in pixels, not fractions.")
+        if box and (box[2] > 1.1 * item.width or box[3] > 1.1 * item.height):
+            raise CuspidError(f"{row.place}: the box exceeds {item.width} x {item.height} pixels.")
         tooth = intake.tooth(row.text("tooth").removesuffix(".0"))
         if row.text("tooth") and not tooth:
             raise CuspidError(
@@ -115,10 +126,14 @@ def _add_flags(intake: Intake, item: Item, row: Row, flags: dict[str, str]) -> N
             item.absent.append(intake.meaning(heading)[0] or heading)
         elif text not in ("", "na", "n/a", "?", "unknown"):
             raise CuspidError(f"{row.place}: {heading} should be yes, no or blank, not '{text}'.")
+    if both := {label.condition for label in item.labels}.intersection(item.absent):
+        raise CuspidError(f"{row.place}: the rows say both yes and no to {both.pop()}.")
 
 
 def _add_landmarks(item: Item, row: Row, columns: dict[str, tuple[str, str]]) -> None:
     for name, (x_key, y_key) in columns.items():
         x, y = row.number(x_key), row.number(y_key)
-        if x is not None and y is not None:
+        if x is not None and y is not None and (x, y) != (-1, -1):  # tools write that for "none"
+            if not (0 <= x <= item.width and 0 <= y <= item.height):
+                raise CuspidError(f"{row.place}: {name} lies outside the image.")
             item.landmarks[name] = (x, y)

@@ -1,13 +1,15 @@
 """YOLO boxes and polygons."""
 
 import math
+import re
 from pathlib import Path
 
-from cuspid.datasets.format import Item
-from cuspid.datasets.source import Intake, images_under
+from cuspid.datasets.format import Item, Split
+from cuspid.datasets.source import Intake, images_under, split_named
 from cuspid.dental.geometry import bounds
 from cuspid.errors import CuspidError
 from cuspid.files import read_text, read_yaml
+from cuspid.imaging.load import files_under
 
 CLASS_FILES = ("data.yaml", "data.yml", "dataset.yaml", "classes.txt", "labels/classes.txt")
 
@@ -20,12 +22,40 @@ def import_yolo(intake: Intake, classes: Path | None = None) -> None:
     classes = classes or class_file(intake.root)
     if classes is None:
         raise CuspidError(f"{intake.root} has no data.yaml or classes.txt to name its classes.")
-    names = _class_names(classes)
+    names, splits = _class_names(classes), _declared_splits(classes)
+    unused = {path for path in files_under(intake.root) if is_label_file(path)}
     for image in images_under(intake.root):
-        if (item := intake.item(image)) and (labels := _label_file(image, intake.root)):
-            for number, line in enumerate(read_text(labels).splitlines(), start=1):
+        labels = _label_file(image, intake.root)
+        unused -= {labels}
+        if item := intake.item(image):
+            places = (image.resolve(), *image.resolve().parents)
+            item.split = next((splits[place] for place in places if place in splits), item.split)
+            for number, line in enumerate(read_text(labels).splitlines() if labels else [], 1):
                 if line.strip():
                     _add_line(intake, item, line, names, f"{labels}, line {number}")
+    intake.problems += [f"{path}: these labels belong to no image." for path in sorted(unused)]
+
+
+def is_label_file(path: Path) -> bool:
+    if path.suffix != ".txt" or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return bool(re.match(rb"\d+( +[\d.,e-]+){4}", file.read(200)))
+
+
+def _declared_splits(path: Path) -> dict[Path, Split]:
+    """The folders, and the images in list files, that `data.yaml` assigns to each split."""
+    splits: dict[Path, Split] = {}
+    for key, value in (read_yaml(path) if path.suffix != ".txt" else {}).items():
+        if split := split_named(str(key)):
+            for name in filter(None, value if isinstance(value, list) else [value]):
+                place = path.parent / str(name).removeprefix("../")  # as Roboflow writes it
+                listed = read_text(place).split("\n") if place.is_file() else [str(place)]
+                for entry in filter(None, map(str.strip, listed)):
+                    found = Path(entry) if entry == str(place) else path.parent / entry
+                    if splits.setdefault(found.resolve(), split) != split:
+                        raise CuspidError(f"{path} puts {entry} into two splits.")
+    return splits
 
 
 def _class_names(path: Path) -> dict[int, str]:

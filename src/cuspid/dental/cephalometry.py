@@ -49,6 +49,8 @@ FURTHER_LANDMARKS = {
     "Soft Tissue Nasion": "N'",
 }
 
+PIXEL_MM_RANGE = (0.005, 5)
+
 ScaleBasis = Literal["calibrated", "estimated", "at detector", "given"]
 Unit = Literal["deg", "mm", "%"]
 

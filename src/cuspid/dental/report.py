@@ -133,11 +133,11 @@ class Usage(_Record):
     model: str
     grounded: bool
     """Whether it was given the built-in reader's evidence."""
-    requests: int = 0
+    questions: int = 0
     cached: int = 0
     prompt_tokens: int = 0
     reply_tokens: int = 0
-    """Tokens are counted for the requests that the cache did not answer."""
+    """Tokens are counted for the questions that the cache did not answer."""
     settings: dict[str, Any] = {}
     """Generation settings of the first reply, as really used."""
 

@@ -1,6 +1,7 @@
 """Asking a VLM every task that suits an image."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -47,6 +48,7 @@ class Exam:
         """Add the model's findings and any warnings to `image`."""
         tasks = [task for task in tasks_for(image.view) if not self.tasks or task in self.tasks]
         if not tasks:
+            image.warnings += [self.say("no_task_suits")] if tasks_for(image.view) else []
             return
         stated = picture.mirrored if self.mirrored is None else self.mirrored
         mirrored = stated if image.view in PHOTO_VIEWS else False
@@ -118,7 +120,7 @@ class _Sitting:
             progress(self.report.path, 0, len(tasks))
         for index, reply in self.exam.model.run(list(requests.values())):
             replies[tasks[index]] = reply
-            usage.requests += 1
+            usage.questions += 1
             usage.cached += reply.cached
             usage.prompt_tokens += 0 if reply.cached else reply.prompt_tokens
             usage.reply_tokens += 0 if reply.cached else reply.reply_tokens
@@ -188,15 +190,17 @@ class _Sitting:
             finding.rationale = self.exam.say("vlm_no_rationale", error=reply.error)
             return
         finding.rationale = _rationale(reply)
-        opposite = {"yes": "absent", "no": "present"}.get(str(finding.answer))
-        if stance_on(finding.task, answer_text(reply.text)) == opposite:
-            finding.answer = "uncertain"
-            finding.rationale += " " + self.exam.say("vlm_contradicts")
         self._place(finding, reply)
 
     def _parse(self, task: str, reply: Reply) -> Parsed:
         if conditions()[task].kind != "landmarks":
-            return parse_answer(reply.text, task)
+            parsed = parse_answer(reply.text, task)
+            # "No caries in the upper arch. In the lower" was not going to end in a no.
+            opening = re.match(r"[^,.，。\n]{1,14}[,.，。\n]", answer_text(reply.text))
+            settled = opening and parse_answer(opening[0], task) == parsed
+            if reply.cut_off and parsed.value in ("no", "normal", []) and not settled:
+                return Parsed(None, "unreadable")
+            return parsed
         count = len(self.locator.landmarks(reply.text))
         return Parsed(str(count)) if count else Parsed(None, "unreadable")
 
@@ -218,6 +222,10 @@ class _Sitting:
 
     def _place(self, finding: Finding, reply: Reply) -> None:
         kind = conditions()[finding.task].kind
+        opposite = {"yes": "absent", "no": "present"}.get(str(finding.answer))
+        if opposite and stance_on(finding.task, answer_text(reply.text)) == opposite:
+            finding.answer = "uncertain"
+            finding.rationale += " " + self.exam.say("vlm_contradicts")
         if kind == "landmarks":
             finding.sites, finding.rationale = self.locator.landmarks(reply.text), ""
         elif kind == "count":

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TypedDict
 
-from cuspid.errors import CuspidError, missing_extra
+from cuspid.errors import CuspidError, flag, missing_extra
 from cuspid.vlm.cache import CachedModel, cache_folder
 from cuspid.vlm.presets import PRESET_FILE, Preset, load_preset, preset_matching
 from cuspid.vlm.protocol import Model
@@ -28,7 +28,7 @@ def open_model(name: str, options: ModelOptions) -> Model:
     for option, (low, high) in _RANGES.items():
         value = options.get(option)
         if value is not None and not (isinstance(value, int) and low <= value <= high):
-            raise CuspidError(f"{option} should be a whole number from {low} to {high}.")
+            raise CuspidError(f"{flag(option)} should be a whole number from {low} to {high}.")
     scheme, _, rest = name.partition(":")
     if scheme not in ("hf", "openai") or not rest:
         raise CuspidError(

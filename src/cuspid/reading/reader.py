@@ -76,7 +76,7 @@ class Reader:
         report.warnings = [say(key) for key in ["synthetic"] * case.synthetic + case.notes]
         if reason := _looks_like_several(report.images, say):
             report.warnings.append(say("several_patients", reason=reason))
-        if report.usage and report.usage.requests:
+        if report.usage and report.usage.questions:
             informed = report.usage.grounded and any(i.teeth or i.landmarks for i in report.images)
             notes = [say("vlm_notice", model=report.usage.model), *[say("vlm_grounded")] * informed]
             report.warnings.append(" ".join(notes))
@@ -132,6 +132,8 @@ class Reader:
             return None
         width, height = header.size_wh if header else (0, 0)
         warnings = [say("beyond_reader", view=say(f"view_{view}"))]
+        if not header:
+            warnings.append(say("try_ask"))
         if source.series_length > 1:
             warnings.append(say("series", count=source.series_length))
         return ImageReport(

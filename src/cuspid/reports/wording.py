@@ -27,8 +27,8 @@ def remarks(item: SummaryItem, say: Phrases) -> list[str]:
             who = say.source(source) if source == BUILTIN else "VLM"
             claims.append(f"{who} {say.answer(answer)} {say.teeth(teeth)}".strip())
         notes.append(say("conflict", claims=" / ".join(claims)))
-    elif len(item.votes) > 1:
-        votes = say.join(f"{say.answer(answer)} ×{count}" for answer, count in item.votes.items())
+    elif len(given := {a: n for a, n in item.votes.items() if a != "failed"}) > 1:
+        votes = say.join(f"{say.answer(answer)} ×{count}" for answer, count in given.items())
         notes.append(say("disagreement", votes=votes))
     return notes
 

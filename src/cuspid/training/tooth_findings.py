@@ -75,9 +75,8 @@ def evaluate(job: Job) -> list[Figure]:
                 for condition in complete:
                     called = {
                         fdi
-                        for fdi, chances in said.items()
-                        if tooth_answer(condition, fdi, chances[condition], stances.get(fdi))
-                        == "yes"
+                        for fdi, own in said.items()
+                        if tooth_answer(condition, fdi, own[condition], stances.get(fdi)) == "yes"
                     }
                     true = [tooth_under(box, found) for box in boxes.get(condition, [])]
                     row = (len(called.intersection(true)), len(called), len(true))

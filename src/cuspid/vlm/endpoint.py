@@ -120,41 +120,42 @@ class EndpointModel:
         on_text: Callable[[str], None] | None,
     ) -> Reply:
         create = self._client.chat.completions.create
+        text, refusal, ending, usage = "", "", None, None
         chances: dict[str, float] = {}
         if on_text is None:
             response = create(model=self._model, messages=messages, extra_body=settings)
+            if not response.choices:  # some gateways put an error into a successful response
+                raise ValueError(getattr(response, "error", None) or "it holds no choices")
             choice, usage = response.choices[0], response.usage
-            text, ending = (
-                choice.message.content or choice.message.refusal or "",
-                choice.finish_reason,
-            )
+            text, refusal = _joined(choice.message.content), choice.message.refusal or ""
+            ending = choice.finish_reason
             if choice.logprobs and choice.logprobs.content:
                 chances = label_probabilities(choice.logprobs.content, labels, text)
         else:
-            text, ending, usage = "", "length", None  # a stream that just stops was cut off
-            for chunk in create(
-                model=self._model, messages=messages, stream=True, extra_body=settings
-            ):
+            stream = create(model=self._model, messages=messages, stream=True, extra_body=settings)
+            for chunk in stream:
                 usage = chunk.usage or usage
-                for part in chunk.choices[:1]:
+                for part in (chunk.choices or [])[:1]:
                     ending = part.finish_reason or ending
-                    if piece := part.delta and (part.delta.content or part.delta.refusal):
+                    refusal += (part.delta and part.delta.refusal) or ""
+                    if piece := _joined(part.delta and part.delta.content):
                         text += piece
                         on_text(piece)
         reply = Reply(
             text=text.encode(errors="replace").decode(),
-            cut_off=ending == "length",
+            # A stream that just stops has been cut off too.
+            cut_off=ending in ("length", "content_filter") or bool(on_text and text and not ending),
             probabilities=chances,
             prompt_tokens=(usage and usage.prompt_tokens) or 0,
             reply_tokens=(usage and usage.completion_tokens) or 0,
             settings=settings,
         )
-        if not text.strip():
-            reply.error = (
-                "The model used up its tokens before it answered. Raise --max-tokens."
-                if reply.cut_off
-                else f"The reply was empty (finish reason: {ending})."
-            )
+        if refusal:
+            reply.error = f"The model declined: {self._safe(refusal)}"
+        elif not text.strip() and ending == "length":
+            reply.error = "The model used up its tokens before it answered. Raise --max-tokens."
+        elif not text.strip():
+            reply.error = f"The reply was empty (finish reason: {ending or 'none given'})."
         return reply
 
     def _failure(self, error: openai.APIStatusError) -> Reply:
@@ -193,6 +194,13 @@ def _data_url(image: Image, preset: Preset) -> str:
     buffer = io.BytesIO()
     image.resized(preset.seen_size(image.size_wh)).save(buffer, "JPEG", quality=95)
     return "data:image/jpeg;base64," + base64.b64encode(buffer.getvalue()).decode()
+
+
+def _joined(content: Any) -> str:
+    """A message's text. Some servers send it as a list of parts."""
+    if isinstance(content, list):
+        return "".join(part.get("text", "") for part in content if part.get("type") == "text")
+    return str(content or "")
 
 
 def _host_of(base_url: str) -> str:

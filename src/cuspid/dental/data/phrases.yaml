@@ -273,13 +273,19 @@ vlm_grounded:
   en: "It was given the built-in reader's results, so its agreement with them is not a second opinion."
   zh: "该模型已获知内置阅片模型的结果，因此二者一致并不构成独立的第二意见。"
 vlm_heading: {en: "Answers of {model}", zh: "{model}的回答"}
+no_task_suits:
+  en: "None of the chosen tasks suits this view, so the vision-language model was not asked."
+  zh: "所选项目均不适用于该影像类型，因此未向视觉语言模型提问。"
+try_ask:
+  en: "A vision-language model can be asked about it with 'cuspid ask'."
+  zh: "可使用 cuspid ask 就此向视觉语言模型提问。"
 vlm_refused: {en: "The model declined to answer.", zh: "模型拒绝回答。"}
 vlm_unreadable: {en: "The reply states no clear answer.", zh: "回复中没有明确的答案。"}
 vlm_cut_off:
   en: "The reply was cut off before it gave an answer. Raise --max-tokens."
   zh: "回复在给出答案之前被截断，请调高 --max-tokens。"
 vlm_failures:
-  en: "{count} of {total} questions failed. First cause: {error}"
+  en: "Failed questions: {count} of {total}. First cause: {error}"
   zh: "{total}个问题中有{count}个失败。首个原因：{error}"
 vlm_no_rationale: {en: "(The explanation failed: {error})", zh: "（解释生成失败：{error}）"}
 vlm_contradicts:
@@ -305,6 +311,6 @@ majority: {en: "Majority", zh: "多数票"}
 matching: {en: "All answers", zh: "全部答案"}
 tie: {en: "Tie", zh: "平票"}
 usage:
-  en: "{model}: {requests} requests, {cached} from the cache; {prompt_tokens} tokens in, {reply_tokens} out."
-  zh: "{model}：请求{requests}次，其中{cached}次来自缓存；输入{prompt_tokens}个词元，输出{reply_tokens}个。"
+  en: "{model}: questions {questions}, from the cache {cached}; {prompt_tokens} tokens in, {reply_tokens} out."
+  zh: "{model}：提问{questions}次，其中{cached}次来自缓存；输入{prompt_tokens}个词元，输出{reply_tokens}个。"
 rationale_reply: {en: "Reply", zh: "回复"}

@@ -25,7 +25,7 @@ HEDGED = Parsed(None, "hedged")
 
 _END = r"(?= ?(?:[,.;:!。、(\n\"'-]|$))"
 _YES = re.compile(
-    rf"(?:yes|yeah|yep)\b|(?:true|correct|present|positive|是的?|有的?|对|存在){_END}"
+    rf"(?:yes|yeah|yep)\b|(?:true|correct|present|positive|是的?|有的?|对|存在)(?!:){_END}"
 )
 _NO = re.compile(
     r"(?:no|nope|false|none|absent|negative|not (?:present|seen|visible|detected|found|really)"
@@ -34,7 +34,10 @@ _NO = re.compile(
 _BOTH = re.compile(r"(?:yes|no|是|否) ?(?:/|or|and|或) ?(?:yes|no|是|否)(?![a-z])" + _END)
 _LEANING = re.compile(r"(?:(?:most |very )?(?:probably|likely)|i (?:think|believe|would say)),? ")
 _MAYBE = re.compile(r"(?:maybe|possibly|perhaps|可能|也许|或许)")
-_FIRST_SENTENCE = re.compile(r"[^.!。\n]{0,300}")
+_PREAMBLE = re.compile(
+    r"^\W{0,4}(?:(?:based on|looking at|from|in|judging (?:from|by)) [^,.\n]{1,60}, ?|根据[^,。\n]{1,20},)?"
+)
+_ALL_PRESENT = re.compile(r"all (?:\d\d |the )?teeth are present\.?$")
 _VAGUE_NO = re.compile(
     r"no (?:such|signs?|evidence|abnormalit|obvious|visible|it |there |the |i )"
     r"|(?:it|this|that) is(?: not|n't) (?:present|visible|seen)|there (?:is|are)(?: not|n't| none)[.,]?$"
@@ -65,12 +68,19 @@ _CLASS = re.compile(
 _STAGE = re.compile(
     rf"(?<![a-z])(?:cvms?|cs|s(?=\d)|stage(?: is)?)[ :-]{{0,2}}{_N}(?![a-z0-9]){_OR}|(?<![a-z0-9]){_N} ?期"
 )
-_ABNORMAL = re.compile(r"abnormal|deviat|shift|discrepan|异常|偏[斜移左右]|不齐|不一致")
-_NORMAL = re.compile(r"(?<!ab)normal|cent(?:e?re?d)|coincid|正常|居中")
+_ABNORMAL = re.compile(
+    r"abnormal|deviat|shift|discrepan|off[- ]cent|misalign|异常|偏[斜移左右]|不齐|不一致"
+)
+_NORMAL = re.compile(r"(?<!ab)normal|(?<!off.)cent(?:e?re?d)|coincid|(?<!mis)aligned|正常|居中")
 _NONE = re.compile(rf"(?:none|no|无|没有|否){_END}|no (?:malocclusion|abnormalit)|[无见有]错合")
-_COUNT = re.compile(
-    r"(?:total(?: of| is|:)?|number of (?:visible )?teeth[a-z ]{0,30}(?: is|:)|共有?|总数[为是:]?) ?(\d\d?)\b"
-    r"|(?<![\d.])(\d\d?) ?(?:(?:visible |permanent |natural )?teeth|颗)|^(\d\d?)(?:[.。]?$|\n)"
+_TOTAL = re.compile(
+    r"(?:total(?: of| is| ?:)?|number of (?:visible )?teeth[a-z ]{0,30}(?: is|:)|共[有计]?|合计|总数[为是:]?)"
+    r" ?(\d\d?)(?!\d)"
+)
+_LEADING_NUMBER = re.compile(r"(\d\d?)(?: teeth|颗牙?)?(?:[,。\n]|\.(?!\d)|$)")
+_TEETH_COUNTED = re.compile(
+    r"(?:(?<![\d.])(\d\d?) ?(?:(?:visible |permanent |natural )?teeth|颗)|\bhas (\d\d)\b)"
+    r"(?! (?:are |is )?(?:missing|absent)|牙?缺失)"
 )
 
 
@@ -92,25 +102,28 @@ def _first_reading(reply: str, read: Callable[[str], Parsed | None]) -> Parsed:
 
 def parse_yes_no(reply: str, task: str | None = None) -> Parsed:
     """`task` is the condition asked about, so that statements about others are not taken."""
-
-    def read(text: str) -> Parsed | None:
-        if _BOTH.match(text):
+    text = answer_text(reply).lower()
+    stated = stated_answers(text)
+    for part in [*stated, text]:
+        if _BOTH.match(part):
             return Parsed(None, "unreadable")
-        if word := _opening_word(text):
+        if word := _opening_word(_PREAMBLE.sub("", part, count=1)):
             return word
-        stance = stance_on(task, text)
+    for part in [*stated, text]:
+        stance = stance_on(task, part)
         if stance != "unstated":
             return HEDGED if stance == "hedged" else Parsed("yes" if stance == "present" else "no")
-        closing = re.split(r"[.!。\n:]", text.rstrip(".!。 ")[-40:])[-1].strip()
-        if closing in ("yes", "no", "是", "否"):
-            return _opening_word(closing)
-        if no_answer(text).status == "unreadable" and stance_on(None, text) == "unstated":
-            if _VAGUE_NO.match(text) or _VAGUE_YES.match(text):
-                return Parsed("no" if _VAGUE_NO.match(text) else "yes")
-            return HEDGED if _MAYBE.match(text) else None
-        return None
-
-    return _first_reading(reply, read)
+    later = (_opening_word(line.strip()) for line in re.split(r"(?<=[.!。?\n])", text)[1:12])
+    if len(words := {word.value for word in later if word and word.value}) == 1:
+        return Parsed(words.pop())
+    if no_answer(text).status == "unreadable" and stance_on(None, text) == "unstated":
+        if _VAGUE_NO.match(text) or (task == "missing_tooth" and _ALL_PRESENT.match(text)):
+            return Parsed("no")
+        if _VAGUE_YES.match(text):
+            return Parsed("yes")
+        if _MAYBE.match(text):
+            return HEDGED
+    return no_answer(text)
 
 
 def _opening_word(text: str) -> Parsed | None:
@@ -119,9 +132,8 @@ def _opening_word(text: str) -> Parsed | None:
     word = "yes" if _YES.match(text) else "no" if _NO.match(text) else None
     if word is None:
         return None
-    opening = text[: len(_FIRST_SENTENCE.findall(text[:300])[0])]
     # "No, I cannot tell" declines; "Yes, but the depth is unclear" has answered.
-    head = re.split(r"\b(?:but|though|although)\b|但", opening)[0]
+    head = re.split(r"[.!。\n]|\b(?:but|though|although|and)\b|但", text[:300])[0]
     declined = no_answer(head)
     return Parsed(word) if declined.status == "unreadable" else declined
 
@@ -135,7 +147,7 @@ def _one_of(pattern: re.Pattern[str], names: Sequence[str]) -> Callable[[str], P
             for match in pattern.finditer(clause.text):
                 numbers = {_NUMERALS[numeral] for numeral in match.groups() if numeral}
                 said.setdefault(clause.polarity(match.start()), set()).update(numbers)
-        if bare := re.fullmatch(rf"{_N}[.。]?", text.strip()):
+        if not said and (bare := re.fullmatch(rf"{_N}(?:[.。](?: .*)?)?", text.strip())):
             said["present"] = {_NUMERALS[bare[1]]}
         if "present" not in said:
             return HEDGED if "hedged" in said else None
@@ -159,7 +171,8 @@ def parse_stage(reply: str) -> Parsed:
 
 def _normality(text: str) -> Parsed | None:
     said, hedged = set(), False
-    for clause in clauses_of(text):
+    # A heading that repeats the task's name says nothing.
+    for clause in clauses_of(re.sub(r"^midline deviation(?: assessment)? ?(?::|\n|$)", "", text)):
         for pattern, (plain, denied) in (
             (_ABNORMAL, ("abnormal", "normal")),
             (_NORMAL, ("normal", "abnormal")),
@@ -167,10 +180,7 @@ def _normality(text: str) -> Parsed | None:
             for match in pattern.finditer(clause.text):
                 polarity = clause.polarity(match.start())
                 hedged |= polarity == "hedged"
-                # In "midline deviation: normal", the first words only repeat the task's name.
-                if polarity in ("present", "absent") and not (
-                    pattern is _ABNORMAL and clause.healthy and match[0] == "deviat"
-                ):
+                if polarity in ("present", "absent"):
                     said.add(plain if polarity == "present" else denied)
     if len(said) == 1:
         return Parsed(said.pop())
@@ -200,21 +210,22 @@ def parse_labels(reply: str, members: Sequence[str]) -> Parsed:
     whole = read(answer_text(reply).lower())
     first = _first_reading(reply, read)
     # A list may run over several lines; a rationale after a one-line answer must not add to it.
-    lines = [line for line in answer_text(reply).split("\n") if line.strip()]
+    lines = [line.strip() for line in answer_text(reply).split("\n") if line.strip()]
+    if whole and any(re.match(r"[-•]|\d[.)]", line) for line in lines[1:]):
+        return whole
     return whole if whole and len(lines) > 1 and all(len(line) < 45 for line in lines) else first
 
 
 def parse_count(reply: str) -> Parsed:
-    """The total number of teeth."""
-
-    def read(text: str) -> Parsed | None:
-        matches = list(_COUNT.finditer(text))
-        totals = {m[1] for m in matches if m[1]} or {m[2] or m[3] for m in matches}
-        if len(totals) != 1 or ABSTENTION.search(text[: matches[0].start()]):
-            return None
-        return Parsed(str(int(totals.pop())))
-
-    return _first_reading(reply, read)
+    """The total number of teeth. Counts of single jaws are not added up."""
+    text = answer_text(reply).lower()
+    for part in [*stated_answers(text), text]:
+        leading = _LEADING_NUMBER.match(part)
+        counts = [leading[1]] if leading else list(set(_TOTAL.findall(part)))
+        counts = counts or [a or b for a, b in _TEETH_COUNTED.findall(part)]
+        if len(counts) == 1 and (leading or not ABSTENTION.search(part)):
+            return Parsed(str(int(counts[0])))
+    return no_answer(text)
 
 
 def parse_answer(reply: str, task: str) -> Parsed:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import zip_longest
 
 from cuspid.dental.conditions import conditions
-from cuspid.vlm.parsing.clauses import Clause, Polarity, clauses_of
+from cuspid.vlm.parsing.clauses import ASSERTION, Clause, Polarity, clauses_of
 from cuspid.vlm.parsing.sections import normalise
 
 # Everyday uses of words that are also the names of conditions.
@@ -29,6 +30,26 @@ _LIMITED = re.compile(
     r"\b(?:other|else\w{0,5}|further|remaining|rest|additional|upper|lower|left|right|anterior|posterior"
     r"|maxill\w{1,3}|mandib\w{2,4}|(?:pre)?molars?|incisors?|canines?|[1-8][1-8])\b|其[他余]|[左右]|[上下]颌|[前后]牙区"
 )
+_GRADED = re.compile(
+    r"\b(?:mild|moderate|severe|deep|early|extensive|large|small|multiple|occlusal|mesial|distal"
+    r"|proximal|generali[sz]ed|locali[sz]ed|likely|probable)\b|[轻中重]度|多[颗处发]"
+)
+# What answers a heading, a key or a search that named the condition just before.
+_FOLLOWING_NO = re.compile(
+    r" ?(?:\w{1,20}(?: \w{1,20})?: ?)?(?:(?:there (?:is|are|was|were) |i |it is |图像?中?|影像中?)?"
+    r"(?:(?:no|none|absent|negative|not (?:seen|present|detected|visible|found|observed)"
+    r"|(?:no|none)(?: (?:clear|obvious))? (?:evidence|signs?|seen|detected|found|has been \w{1,12})(?: (?:in|on) th\w{1,2} \w{1,12})?"
+    r"|(?:did|do|could) ?n[o']t (?:find|see) any|found none)"
+    r"|(?:未见|未发现|没有发现|没有|无|否)(?:明显)?(?:异常|迹象)?)) ?$"
+)
+_FOLLOWING_YES = re.compile(r" ?(?:\w{1,20}: ?)?(?:yes|present|detected|是|有|存在) ?$")
+_STRUCTURE = (
+    (re.compile(r"""(?<=["']) ?: ?(?:false|null|\[ ?\])"""), ": no"),
+    (re.compile(r"""(?<=["']) ?: ?true"""), ": yes"),
+    (re.compile(r"""["{}]"""), ""),
+    (re.compile(r"(?<=\w) ?\| ?(?=\w)"), ": "),
+    (re.compile(r"\|"), ""),
+)
 _TOOTH_NUMBER = re.compile(r"(?<![\d.])[1-8][1-8](?!\d)")
 
 
@@ -37,6 +58,8 @@ class Mention:
     task: str
     polarity: Polarity
     clause: Clause
+    asserted: bool
+    """False for a mere name, as in a heading or a list, which is `present` only for want of a denial."""
 
 
 def _key(spelling: str) -> str:
@@ -66,7 +89,10 @@ def _vocabulary() -> tuple[re.Pattern[str], dict[str, str | None]]:
 
 def prepared(text: str) -> str:
     """Lower-case text in which a tooth's absence is the finding "missing", not a denial."""
-    return _ABSENT_TOOTH.sub(r"\1 missing", normalise(text).lower())
+    text = normalise(text).lower()
+    for pattern, words in _STRUCTURE:  # JSON and tables become "key: value"
+        text = pattern.sub(words, text)
+    return _ABSENT_TOOTH.sub(r"\1 missing", text)
 
 
 def mentions_in(text: str) -> Iterator[Mention]:
@@ -76,17 +102,27 @@ def mentions_in(text: str) -> Iterator[Mention]:
         """Keep "leukoplakia without dysplasia" from being read as two clauses and a denial."""
         return _key(match[0]) if re.search(r" (and|with|without|or) ", match[0]) else match[0]
 
-    for clause in clauses_of(pattern.sub(glued, _shielded(prepared(text)))):
-        for match in pattern.finditer(clause.text.translate(_UNSHIELD)):
+    clauses = clauses_of(pattern.sub(glued, _shielded(prepared(text))))
+    listed = False  # whether the clause before asserted something that this one adds to
+    for clause, following in zip_longest(clauses, clauses[1:]):
+        words, answer = clause.text.translate(_UNSHIELD), following.text if following else ""
+        around = pattern.sub(" ", words)
+        listed = listed and bool(clause.joint)
+        listed = listed or any(cue.search(around) for cue in (ASSERTION, _LIMITED, _GRADED))
+        shares_verb = bool(following and following.joint == "and" and ASSERTION.search(answer))
+        asserted = listed or shares_verb or bool(_FOLLOWING_YES.match(answer))
+        for match in pattern.finditer(words):
             if task := meanings.get(_key(match[0])):
-                defined = (
-                    _DEFINED.match(clause.text, match.end())
+                polarity = clause.polarity(match.start())
+                if (
+                    polarity == "present"
                     and match.start() < 6
-                    and clause.denied_from is None
-                )
-                yield Mention(
-                    task, "unstated" if defined else clause.polarity(match.start()), clause
-                )
+                    and _DEFINED.match(words, match.end())
+                ):
+                    polarity = "unstated"
+                elif (polarity == "unstated" or not asserted) and _FOLLOWING_NO.match(answer):
+                    polarity = "absent"
+                yield Mention(task, polarity, clause, asserted)
 
 
 # Chinese names hold characters that otherwise deny or join, as in 白斑不伴异常增生.
@@ -105,7 +141,14 @@ def stance_on(task: str | None, text: str) -> Polarity:
     One site with the condition outweighs others without it. But models often describe a condition
     before they conclude, so a closing denial that names no site outweighs mentions that name no tooth.
     """
-    said = [m for m in mentions_in(text) if task in (None, m.task) and m.polarity != "unstated"]
+    rest = _vocabulary()[0].sub(" ", prepared(text))
+    names_only = len(re.sub(r"\b(?:and|an?|the|diagnosis|findings?)\b|诊断|[\W和及]", "", rest)) < 3
+    said = [
+        m
+        for m in mentions_in(text)
+        if task in (None, m.task) and m.polarity != "unstated"
+        if m.polarity != "present" or m.asserted or names_only
+    ]
     if said and said[-1].polarity == "absent":
         last = said[-1]
         sweeping = not _LIMITED.search(_vocabulary()[0].sub("", last.clause.text))

@@ -15,9 +15,16 @@ _ANOTHER = re.compile(r"[)\]]? ?(?:or|and|/|,|&|或|和|、) ?\(?([A-Z])(?![A-Za
 _AFTER_A_LETTER = re.compile(
     r"$|[)\].,:;】。\n\"]| ?[-(]| (?:is|because|since|as|seems)\b|[^\x00-\x7f]"
 )
+_REJECTED = re.compile(
+    r"[)\]]? ?(?:is (?:not|incorrect|wrong|unlikely)|isn't|does(?: not|n't)|can(?:not)? be (?:ruled|excl|right)"
+    r"|(?:选项)?(?:不正确|不对|错误))|[^.\n]{0,200}\b(?:this|it) is (?:wrong|incorrect)"
+)
 _NAMED = re.compile(
     r"\(([a-z])\)|(?:\b(?:option|choice|choose|select|pick|go with) |选(?:择|项)? ?)([a-z])(?![a-z0-9'])"
-    r"|(?<![a-z'-])([b-h])(?= is\b| ?$)|(?<![a-z'-])(a)(?= is\b)"
+    r"|(?<![a-z0-9'.-])([b-h])(?= (?:is|seems|fits|does|can|or)\b| ?$|选项)|(?<![a-z'-])(a)(?= is\b|选项)|(?<=is )(a) ?$"
+)
+_RETRACTION = re.compile(
+    r"\b(?:but|however|so),? (?:it|this|that) is (?:incorrect|wrong|not)|都不(?:对|正确)"
 )
 _TRUTH_WORDS = {"true": "yes", "yes": "yes", "是": "yes", "正确": "yes"} | dict.fromkeys(
     ("false", "no", "否", "错误"), "no"
@@ -48,14 +55,13 @@ def _opening_letter(text: str, texts: dict[str, str]) -> Parsed | None:
     other = _ANOTHER.match(rest)
     echoed = letter == "A" and re.match(r"[^\n]{0,200}\n ?\(?B[.)] ", rest)
     if echoed or (other and other[1] in texts and other[1] != letter):
-        return Parsed(None, "unreadable")
+        return None if "都不" in rest else Parsed(None, "unreadable")
     own_text = bool(texts[letter]) and rest.lower().lstrip(").:, ").startswith(texts[letter])
     # "A" and "a" also begin sentences, and so does "I".
     plainly_a_letter = match[2].isupper() and letter not in "AI"
     if not (_AFTER_A_LETTER.match(rest) or plainly_a_letter or (own_text and match[2].isupper())):
         return None
-    rejected = re.match(r"[)\]]? ?(?:is (?:not|incorrect|wrong)|isn't|不正确|不对|错误)", rest)
-    return None if rejected and not own_text else Parsed(letter)
+    return None if _REJECTED.match(rest) else Parsed(letter)
 
 
 def _by_exact_text(text: str, texts: dict[str, str]) -> Parsed | None:
@@ -66,6 +72,7 @@ def _by_exact_text(text: str, texts: dict[str, str]) -> Parsed | None:
 
 def _by_mention(text: str, texts: dict[str, str]) -> Parsed | None:
     """The one option, by letter or else by text, that is named and not denied."""
+    text = _RETRACTION.split(text)[-1]
     by_text: dict[str, list[str]] = {}
     for letter, option in texts.items():
         if option and option not in _TRUTH_WORDS:
@@ -85,8 +92,6 @@ def _by_mention(text: str, texts: dict[str, str]) -> Parsed | None:
         for option, code in codes.items():
             if (at := clause.text.find(code)) >= 0:
                 quoted.setdefault(clause.polarity(at), set()).update(by_text[option])
-    if re.search(r"\b(?:but|however),? (?:it|this|that) is (?:incorrect|wrong|not)", text):
-        return None
     for said in (named, quoted):
         if chosen := said.get("present", set()) - said.get("absent", set()):
             return Parsed(chosen.pop()) if len(chosen) == 1 else Parsed(None, "unreadable")

@@ -14,16 +14,16 @@ from cuspid.dental.teeth import (
     from_notation,
     regions_of,
 )
-from cuspid.vlm.parsing.clauses import Clause, clauses_of
+from cuspid.vlm.parsing.clauses import clauses_of
 from cuspid.vlm.parsing.mentions import mentions_in, prepared
 from cuspid.vlm.parsing.shapes import without_shapes
 
 _ROWS = (UPPER, LOWER, PRIMARY[:10], PRIMARY[10:])
 _UNIT = (
     r" ?-?(?:%|°|x\b|×|mm|cm|px|pixel|deg|years?|yrs?|y/?o|months?|weeks?|days?|hours?|percent|teeth"
-    r"|landmarks|(?:visible|permanent) teeth|岁|颗|个|度|毫米|年|天|周)"
+    r"|landmarks|(?:visible|permanent|erupted|natural) teeth|岁|颗|个|度|毫米|年|天|周)"
 )
-_TOOTH = r"(?<![\da-z.])(?<!age )(?<!aged )(?<!image )(?<!figure )#?(\d\d?|[ul][rl][1-8a-e])(?![\da-z]|\.\d)"
+_TOOTH = r"(?<![\da-z.])(?<!age )(?<!aged )(?<!image )(?<!figure )#?(\d\d?|[ul][rl][1-8a-e])(?:mod|mo|do)?(?![\da-z]|\.\d)"
 _TEETH = re.compile(rf"{_TOOTH}(?: ?(?:-|~|to|through|至|到) ?{_TOOTH})?({_UNIT})?")
 _OTHER_SYSTEM = re.compile(r"\(?universal[a-z :]{0,20}#?\d\d?\)?|#?\d\d? \(universal\)")
 
@@ -51,6 +51,15 @@ _SIDE_OF_IMAGE = re.compile(
     r"(?:(?:upper|lower)[ -])?(?:left|right)(?:[ -]hand)?(?: (?:side|part|corner|half))? of the "
     r"(?:image|picture|photo|radiograph)|(?:image|viewer)(?:'s)? (?:left|right)|(?:图像|图片|画面)的?[左右]"
 )
+_NOT_A_PLACE = re.compile(
+    r"\b\d{4}[-/.]\d\d?[-/.]\d\d?|\b\d\d?[-/]\d\d?[-/]\d{4}|\bright (?=next|above|below|at|under|beside)"
+    r"|\b(?:confidence|probability|score|age)\w{0,4}(?: of| is| ?[:=])? ?\d{1,3}|(?:置信度|概率):? ?\d{1,3}"
+)
+_NEIGHBOUR = re.compile(
+    r"\b(?:adjacent to|next to|opposite|opposing|against|close to|near) (?:tooth )?#?\d\d"
+)
+_CHINESE_TOOTH = re.compile(r"([左右])侧?([上下])颌?([1-8])(?![\d颗个])")
+_QUADRANTS = {"1": "upper right", "2": "upper left", "3": "lower left", "4": "lower right"}
 _TYPES = (
     "central incisor|中切牙", "lateral incisor|侧切牙", "canine|尖牙",
     "(?:first|1st) premolar|第一前磨牙", "(?:second|2nd) premolar|第二前磨牙",
@@ -63,7 +72,11 @@ _NAMED_TOOTH = re.compile(rf"{_QUARTER}{_QUARTER}(?:{'|'.join(f'({t})' for t in 
 
 def _affirmed(reply: str, task: str | None) -> list[str]:
     """The sentences, without what they deny, call healthy or say of other conditions."""
-    text = _SIDE_OF_IMAGE.sub(" ", prepared(without_shapes(reply).replace("\t", ";")))
+    text = _NOT_A_PLACE.sub(" ", prepared(without_shapes(reply).replace("\t", ";")))
+    text = _NEIGHBOUR.sub("", _SIDE_OF_IMAGE.sub(" ", text))
+    text = re.sub(
+        r"(?<=\d)\n- ?(?=#?\d)|(?<=:)\n- ?(?=#?\d)", " and ", text
+    )  # a list keeps its heading
     sentences: list[list[str]] = []
     elsewhere = False
     for clause in clauses_of(text):
@@ -71,16 +84,11 @@ def _affirmed(reply: str, task: str | None) -> list[str]:
             sentences.append([])
             elsewhere = False
         if task and (named := {mention.task for mention in mentions_in(clause.text)}):
-            # "Caries under the filling on 36" names both; "with" adds to the same finding.
-            elsewhere = task not in named and (elsewhere or clause.joint not in ("with", "伴"))
-        sentences[-1].append(
-            f" {clause.joint} {clause.text.strip()}" if _places(clause) and not elsewhere else ","
-        )
+            elsewhere = task not in named
+        places = clause.denied_from is None and not (clause.healthy or elsewhere)
+        kept = clause.text[: clause.aside_from].strip()
+        sentences[-1].append(f" {clause.joint} {kept}" if places else ",")
     return ["".join(parts) for parts in sentences]
-
-
-def _places(clause: Clause) -> bool:
-    return clause.denied_from is None and not (clause.healthy or clause.aside)
 
 
 def teeth_in(reply: str, task: str | None = None, notation: Notation = "fdi") -> list[str]:
@@ -94,11 +102,18 @@ def teeth_in(reply: str, task: str | None = None, notation: Notation = "fdi") ->
             reply = _OTHER_SYSTEM.sub(" ", lowered)
         else:
             notation = "universal"
+    reply = re.sub(r"(?i)(?<=tooth )([1-8])\.([1-8])\b", r"\1\2", reply).replace(
+        " permanent molar", " molar"
+    )
     found = {fdi for text in _affirmed(reply, task) for fdi in _teeth(text, notation)}
-    return sorted(found)
+    return sorted(found.intersection(PERMANENT + PRIMARY))
 
 
 def _teeth(text: str, notation: Notation) -> Iterator[str]:
+    for side, jaw, position in _CHINESE_TOOTH.findall(text):
+        yield f"{('右上', '左上', '左下', '右下').index(side + jaw) + 1}{position}"
+    # A full name in brackets says which tooth a number means, whatever its notation.
+    text = re.sub(rf"#?\d\d? (?=\((?:the )?{_NAMED_TOOTH.pattern}\))", "", text)
     for match in _TEETH.finditer(text):
         cued = re.search(
             r"(?:tooth|teeth|#|牙|\d ?(?:,|and)) ?#?$",
@@ -123,14 +138,19 @@ def _teeth(text: str, notation: Notation) -> Iterator[str]:
         right, left = re.search("right|右", words), re.search("left|左", words)
         if (upper or lower) and (right or left):
             quadrant = (1 if right else 2) if upper else (4 if right else 3)
-            yield f"{quadrant}{(match.lastindex or 3) - 2}"
+            position = (match.lastindex or 3) - 2
+            if re.search(
+                r"(?:primary|deciduous) $", text[max(match.start() - 10, 0) : match.start()]
+            ):
+                quadrant, position = quadrant + 4, position - 2 if position > 5 else position
+            yield f"{quadrant}{position}"
 
 
 def regions_in(reply: str, task: str | None = None) -> list[Region]:
     """DentVLM's regions, from phrases in any wording and from the teeth named."""
-    found: set[str] = set(regions_of(n for n in teeth_in(reply, task) if n in PERMANENT + PRIMARY))
+    found: set[str] = set(regions_of(teeth_in(reply, task)))
     for sentence in _affirmed(reply, task):
-        phrases = _phrases(sentence)
+        phrases = _phrases(re.sub(r"\bquadrant ([1-4])\b", lambda m: _QUADRANTS[m[1]], sentence))
         for n, phrase in enumerate(phrases):
             found.update(_cells(phrase, [*phrases[n + 1 : n + 2], *phrases[max(n - 1, 0) : n]]))
     return [region for region in REGIONS if region in found]

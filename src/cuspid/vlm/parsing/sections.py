@@ -8,7 +8,7 @@ from dataclasses import dataclass
 _TAG = re.compile(r"<(/?)(caption|think|thinking|answer)>", re.IGNORECASE)
 _FENCE = re.compile(r"```(?:[a-z]{1,12}(?=[ \t]{0,8}\r?\n)|json)?")
 _ANSWER_FIELD = re.compile(
-    r"""["'](?:final_)?(?:answer|答案)["']\s{0,8}:\s{0,8}"""
+    r"""["'](?:final_)?(?:answer|答案|choice|option)["']\s{0,8}:\s{0,8}"""
     r"""("(?:[^"\\]|\\.){0,2000}"|'[^']{0,2000}'|\[[^\[\]]{0,2000}\]|[\w.-]{1,40})""",
     re.IGNORECASE,
 )

@@ -25,7 +25,17 @@ _JSON_LABEL = re.compile(r"""["'](?:label|name)["']\s{0,8}:\s{0,8}["']([^"'{}]{0
 _REFERENCE = re.compile(
     r"(?:<\|object_ref_start\|>|<ref>)([^<]{0,80})<[^>]{0,20}>(?:<[^>]{0,20}>)?$"
 )
-_COUNTED_TEETH = re.compile(r"(?:teeth|tooth|牙)\W{0,4}$", re.IGNORECASE)
+_TOOTH = re.compile(r"[1-4][1-8]|[5-8][1-5]")
+_BOX_CUE = re.compile(r"box|coordinat|坐标|框", re.IGNORECASE)
+_KEYED_BOX = re.compile(
+    r"[\s,]{0,12}".join(
+        rf"""["']?\b{key}["']?{_GAP}[:=]{_GAP}{_NUMBER}"""
+        for key in ("x(?:1|_?min)", "y(?:1|_?min)", "x(?:2|_?max)", "y(?:2|_?max)")
+    )
+)
+_NAMED_POINT = re.compile(
+    rf"(?m)^[-* \d.]{{0,6}}([A-Za-z][A-Za-z0-9 '-]{{0,40}})\**:\** ?\({_PAIR}\)(?! ?, ?\()"
+)
 
 
 @dataclass(frozen=True)
@@ -83,20 +93,30 @@ class Shape:
 def shapes_in(reply: str) -> list[Shape]:
     """Every distinct box and point, in the order of the reply."""
     shapes: dict[tuple[tuple[float, ...], str | None], Shape] = {}
-    for match in [*_BOX.finditer(reply), *_POINT.finditer(reply)]:
-        before = reply[max(match.start() - 160, 0) : match.start()]
-        if match.re is _BOX and _COUNTED_TEETH.search(before) and _all_teeth(match):
-            continue  # "teeth (11, 12, 21, 22)"
+    unboxed = _KEYED_BOX.sub(lambda match: " " * len(match[0]), reply)
+    boxes = [*(m for m in _BOX.finditer(reply) if not _lists_teeth(m)), *_KEYED_BOX.finditer(reply)]
+    for match in [*boxes, *_POINT.finditer(unboxed), *_NAMED_POINT.finditer(reply)]:
         groups = list(match.groups())
-        label = groups.pop(2) if match.re is _POINT else None
+        label = (
+            groups.pop(2)
+            if match.re is _POINT
+            else groups.pop(0)
+            if match.re is _NAMED_POINT
+            else None
+        )
         numbers = tuple(float(group) for group in groups if group is not None)
+        if match.re is _NAMED_POINT and all(_TOOTH.fullmatch(group) for group in groups):
+            continue
+        before = reply[max(match.start() - 160, 0) : match.start()]
         label = label or _label(before, reply[match.end() : match.end() + 160])
         shapes.setdefault((numbers, label), Shape(numbers, label, match.span()))
     return sorted(shapes.values(), key=lambda shape: shape.span)
 
 
-def _all_teeth(match: re.Match[str]) -> bool:
-    return all(re.fullmatch(r"[1-8][1-8]", group) for group in match.groups() if group)
+def _lists_teeth(match: re.Match[str]) -> bool:
+    """Four tooth numbers in brackets are teeth, unless the reply calls them a box."""
+    nearby = match.string[max(match.start() - 24, 0) : match.end()]
+    return not _BOX_CUE.search(nearby) and all(_TOOTH.fullmatch(g) for g in match.groups() if g)
 
 
 def _label(before: str, after: str) -> str | None:
@@ -111,8 +131,5 @@ def _label(before: str, after: str) -> str | None:
 def without_shapes(reply: str) -> str:
     """The reply with its coordinates blanked, so that they are not taken for tooth numbers."""
 
-    def blank(match: re.Match[str]) -> str:
-        before = match.string[max(match.start() - 12, 0) : match.start()]
-        return match[0] if _COUNTED_TEETH.search(before) and _all_teeth(match) else " "
-
-    return _POINT.sub(" ", _BOX.sub(blank, reply))
+    text = _BOX.sub(lambda match: match[0] if _lists_teeth(match) else " ", reply)
+    return _POINT.sub(" ", _KEYED_BOX.sub(" ", text))
