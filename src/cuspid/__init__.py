@@ -5,22 +5,44 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cuspid.api import read, read_cases
+    from cuspid.benchmarking import compare, evaluate, score
     from cuspid.chat import Chat, ask
     from cuspid.dental.report import Finding, Report
     from cuspid.errors import CuspidError
+    from cuspid.evaluation.comparing import Comparison
+    from cuspid.evaluation.records import Scores
     from cuspid.reading.conversation import Response
 
-__all__ = ["Chat", "CuspidError", "Finding", "Report", "Response", "ask", "read", "read_cases"]
+__all__ = [
+    "Chat",
+    "Comparison",
+    "CuspidError",
+    "Finding",
+    "Report",
+    "Response",
+    "Scores",
+    "ask",
+    "compare",
+    "evaluate",
+    "read",
+    "read_cases",
+    "score",
+]
 
 _HOMES = {
     "Chat": "cuspid.chat",
+    "Comparison": "cuspid.evaluation.comparing",
     "CuspidError": "cuspid.errors",
     "Finding": "cuspid.dental.report",
     "Report": "cuspid.dental.report",
     "Response": "cuspid.reading.conversation",
+    "Scores": "cuspid.evaluation.records",
     "ask": "cuspid.chat",
+    "compare": "cuspid.benchmarking",
+    "evaluate": "cuspid.benchmarking",
     "read": "cuspid.api",
     "read_cases": "cuspid.api",
+    "score": "cuspid.benchmarking",
 }
 
 

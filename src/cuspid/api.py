@@ -9,7 +9,8 @@ from cuspid.dental.conditions import condition_named
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import BUILTIN, Report
 from cuspid.errors import CuspidError, flag
-from cuspid.options import PathLike, ReadOptions, check_options, listed, reader_for
+from cuspid.files import PathLike
+from cuspid.options import ReadOptions, check_options, listed, reader_for
 from cuspid.reading.cases import Case, Grouping, find_cases
 from cuspid.reading.exam import Exam
 from cuspid.reading.models import open_model

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Unpack
 
 from cuspid.errors import CuspidError
-from cuspid.options import AskOptions, PathLike, check_options, listed, reader_for
+from cuspid.files import PathLike
+from cuspid.options import AskOptions, check_options, listed, reader_for
 from cuspid.reading.conversation import Conversation, Response
 from cuspid.reading.material import MAX_IMAGES, gather_material
 from cuspid.reading.models import open_model

@@ -14,14 +14,13 @@ from cuspid.dental.phrases import Phrases
 from cuspid.dental.teeth import Notation
 from cuspid.dental.views import View
 from cuspid.errors import CuspidError, flag
+from cuspid.files import PathLike
 from cuspid.reading.evidence import check_masks
 from cuspid.reading.exam import Rationales
 from cuspid.reading.models import ModelOptions
 from cuspid.reading.norms import load_norms
 from cuspid.reading.reader import Reader
 from cuspid.specialists.runtime import Specialists
-
-PathLike = str | os.PathLike[str]
 
 _CHOICES = {"view": View, "lang": Language, "notation": Notation, "rationales": Rationales}
 

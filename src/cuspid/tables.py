@@ -1,19 +1,27 @@
-"""Reading a CSV file as people and spreadsheets save it."""
+"""CSV and Excel tables, as people and spreadsheets save them."""
 
 import csv
-import io
 import math
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
+from zipfile import ZipFile
 
 from cuspid.errors import CuspidError
-from cuspid.files import read_text
+from cuspid.files import MAX_TEXT_BYTES, reading, replacing
 
 MAX_TITLE_ROWS = 20
 MAX_COLUMNS = 2000
+MAX_LINE_CHARACTERS = 128 * 2**20
+
+Cell = str | int | float | None
+
+_FORMULA = re.compile(r"\s*[=+\-@]")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def column_key(heading: str) -> str:
@@ -27,6 +35,8 @@ class Row:
     """File and line, for messages."""
     cells: dict[str, str]
     """By `column_key`, without surrounding space."""
+    offset: int = 0
+    """For `TableFile.row_at`."""
 
     def text(self, *keys: str) -> str:
         """The first of these cells that is filled."""
@@ -58,31 +68,137 @@ class Table:
     rows: list[Row]
 
 
-def read_table(path: Path, is_header: Callable[[set[str]], bool], needs: str) -> Table:
-    """Read the rows below the first one whose column keys satisfy `is_header`.
+@dataclass(frozen=True)
+class TableFile:
+    """A CSV or Excel file whose header has been found. Its rows are read one at a time."""
 
-    The separator is whichever of comma, semicolon, tab and bar yields such a row. `needs`
-    describes the wanted columns for the error message.
-    """
-    text = read_text(path)
-    for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        filled = (cells for cells in reader if any(cell.strip() for cell in cells))
-        try:
-            for _, headings in zip(range(MAX_TITLE_ROWS), filled, strict=False):
-                keys = [column_key(heading) for heading in headings]
+    path: Path
+    separator: str
+    header: list[str]
+    header_line: int
+
+    @classmethod
+    def find(cls, path: Path, is_header: Callable[[set[str]], bool], needs: str) -> "TableFile":
+        """The header is the first row whose column keys satisfy `is_header`.
+
+        The separator is whichever of tab, comma, semicolon and bar yields such a row. `needs`
+        describes the wanted columns for the error message.
+        """
+        for separator in "," if _is_excel(path) else "\t,;|":
+            for line, _, cells in islice(_filled(path, separator), MAX_TITLE_ROWS):
+                keys = [column_key(cell[:200]) for cell in cells]
                 if is_header(set(keys)):
                     _check_header(path, keys)
-                    rows = [
-                        _row(f"{path}, line {reader.line_num}", keys, cells)
-                        for cells in filled
-                        if cells != headings
-                    ]
-                    named = {k: h.strip() for k, h in zip(keys, headings, strict=True) if k}
-                    return Table(named, rows)
+                    return cls(path, separator, cells, line)
+        raise CuspidError(f"{path} has no header row with {needs}.")
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [column_key(heading) for heading in self.header]
+
+    @property
+    def headings(self) -> dict[str, str]:
+        return {key: name.strip() for key, name in zip(self._keys, self.header, strict=True) if key}
+
+    def __iter__(self) -> Iterator[Row]:
+        for line, offset, cells in _filled(self.path, self.separator):
+            if line > self.header_line and cells != self.header:
+                yield self._row(f"{self.path}, line {line}", cells, offset)
+
+    def row_at(self, offset: int) -> Row:
+        """Read a row again, without those before it."""
+        _, _, cells = next(_filled(self.path, self.separator, offset), (0, 0, []))
+        return self._row(str(self.path), cells, offset)
+
+    def _row(self, place: str, cells: list[str], offset: int) -> Row:
+        keys = self._keys
+        if any(cell.strip() for cell in cells[len(keys) :]):
+            raise CuspidError(f"{place} has {len(cells)} cells, but the header has {len(keys)}.")
+        return Row(
+            place, {k: cell.strip() for k, cell in zip(keys, cells, strict=False) if k}, offset
+        )
+
+
+def read_table(path: Path, is_header: Callable[[set[str]], bool], needs: str) -> Table:
+    """All rows of a `TableFile`."""
+    with reading(path):
+        if path.stat().st_size > MAX_TEXT_BYTES:
+            raise CuspidError(f"{path} is larger than the limit of {MAX_TEXT_BYTES // 2**20} MB.")
+    file = TableFile.find(path, is_header, needs)
+    return Table(file.headings, list(file))
+
+
+def write_table(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
+    """Write CSV or Excel, by the name. No text can become a formula."""
+    with replacing(path) as scratch:
+        if _is_excel(path):
+            _write_excel(scratch, rows)
+            return
+        with scratch.open("w", encoding="utf-8", errors="replace", newline="") as file:
+            csv.writer(file, lineterminator="\n").writerows(
+                [f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in row]
+                for row in rows
+            )
+
+
+def _is_excel(path: Path) -> bool:
+    return path.suffix.lower() == ".xlsx"
+
+
+def _filled(path: Path, separator: str, offset: int = 0) -> Iterator[tuple[int, int, list[str]]]:
+    """The line, offset and cells of each row that is not blank."""
+    rows = _excel_rows(path, offset) if _is_excel(path) else _text_rows(path, separator, offset)
+    return (row for row in rows if any(cell.strip() for cell in row[2]))
+
+
+def _text_rows(path: Path, separator: str, offset: int) -> Iterator[tuple[int, int, list[str]]]:
+    csv.field_size_limit(MAX_LINE_CHARACTERS)
+    with reading(path), path.open(encoding="utf-8-sig") as file:
+        file.seek(offset)
+
+        def line() -> str:
+            if len(text := file.readline(MAX_LINE_CHARACTERS)) == MAX_LINE_CHARACTERS:
+                raise csv.Error(f"a line is longer than {MAX_LINE_CHARACTERS // 2**20} MB")
+            return text
+
+        reader = csv.reader(iter(line, ""), delimiter=separator, skipinitialspace=True)
+        try:
+            for cells in reader:
+                yield reader.line_num, offset, cells
+                offset = file.tell()
         except csv.Error as error:
             raise CuspidError(f"{path}, line {reader.line_num}: {error}.") from None
-    raise CuspidError(f"{path} has no header row with {needs}.")
+
+
+def _excel_rows(path: Path, offset: int) -> Iterator[tuple[int, int, list[str]]]:
+    import openpyxl
+
+    with reading(path), path.open("rb") as file:
+        try:
+            if sum(part.file_size for part in ZipFile(file).infolist()) > MAX_TEXT_BYTES:
+                raise ValueError(f"it unpacks to more than {MAX_TEXT_BYTES // 2**20} MB")
+            sheet = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets[0]
+            for n, cells in enumerate(sheet.iter_rows(offset + 1, values_only=True), offset):
+                yield n + 1, n, ["" if cell is None else str(cell) for cell in cells]
+        except Exception as error:  # zip, XML and openpyxl each raise their own types
+            raise CuspidError(f"{path} cannot be read as an Excel workbook: {error}.") from None
+
+
+def _write_excel(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet("Sheet1")
+
+    def as_text(text: str) -> object:
+        cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub(" ", text))
+        cell.data_type = "s"
+        return cell
+
+    for row in rows:
+        sheet.append([as_text(cell) if isinstance(cell, str) else cell for cell in row])
+    book.save(path)
 
 
 def _check_header(path: Path, keys: list[str]) -> None:
@@ -90,9 +206,3 @@ def _check_header(path: Path, keys: list[str]) -> None:
         raise CuspidError(f"{path} has more than {MAX_COLUMNS} columns.")
     if twice := next((key for key in keys if key and keys.count(key) > 1), None):
         raise CuspidError(f"{path} has two columns named '{twice}'.")
-
-
-def _row(place: str, keys: list[str], cells: list[str]) -> Row:
-    if any(cell.strip() for cell in cells[len(keys) :]):
-        raise CuspidError(f"{place} has {len(cells)} cells, but the header has {len(keys)}.")
-    return Row(place, {key: cell.strip() for key, cell in zip(keys, cells, strict=False) if key})

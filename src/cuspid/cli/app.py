@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cuspid.cli import ask, data, read, tasks, train
+from cuspid.cli import ask, benchmark, data, read, tasks, train
 from cuspid.cli.console import err, text
 from cuspid.errors import CuspidError
 
@@ -20,6 +20,9 @@ app = typer.Typer(
 app.command("read")(read.read)
 app.command("ask")(ask.ask)
 app.command("tasks")(tasks.tasks)
+app.command("eval")(benchmark.evaluate)
+app.command("score")(benchmark.score)
+app.command("compare")(benchmark.compare)
 app.command("train")(train.train)
 app.add_typer(data.app, name="data")
 
@@ -37,7 +40,7 @@ def _options(
         typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
     ] = False,
 ) -> None:
-    """Read dental images, and train the models that read them."""
+    """Read dental images, and train and benchmark the models that read them."""
 
 
 def main() -> None:

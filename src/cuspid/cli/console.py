@@ -5,10 +5,12 @@ import re
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from pathlib import PurePath
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from rich.console import Console
+from rich.live import Live
 from rich.progress import MofNCompleteColumn, Progress
 from rich.text import Text
 
@@ -65,9 +67,44 @@ class Status:
             err.print(text(f"{PurePath(path).name}: {done}/{total} questions", "dim"))
 
 
-def show_log() -> None:
+class Meter:
+    """Progress on standard error, with the time left and the tokens spent."""
+
+    def __init__(self) -> None:
+        self._live = Live(console=err, transient=True, redirect_stdout=False)
+        self._starts: dict[str, tuple[float, int]] = {}
+        self._last = -float("inf")
+
+    def __enter__(self) -> Self:
+        if err.is_terminal:
+            self._live.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._live.stop()
+
+    def __call__(self, doing: str, done: int, total: int, tokens: int) -> None:
+        now = time.monotonic()
+        started, first = self._starts.setdefault(doing, (now, done))
+        line = f"{doing}: {done}/{total}" + f", {tokens:,} tokens" * bool(tokens)
+        if first < done < total:
+            left = timedelta(seconds=round((now - started) / (done - first) * (total - done)))
+            line += f", about {left} left"
+        if err.is_terminal:
+            self._live.update(line)
+        elif done == total or now - self._last > _LOG_EVERY_SECONDS:
+            err.print(line)
+            self._last = now
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return text(super().format(record)).plain
+
+
+def show_log(*, timed: bool = True) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    handler.setFormatter(_Formatter("%(asctime)s " * timed + "%(message)s", "%H:%M:%S"))
     logging.getLogger("cuspid").addHandler(handler)
     logging.getLogger("cuspid").setLevel(logging.INFO)
 

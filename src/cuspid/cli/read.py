@@ -52,7 +52,7 @@ def read(
     device: shared.Device = None,
     max_pixels: shared.MaxPixels = None,
     max_tokens: shared.MaxTokens = None,
-    concurrency: Annotated[int, vlm_option("Requests in flight to an endpoint.")] = 8,
+    concurrency: shared.Concurrency = 8,
     cache: shared.Cache = True,
 ) -> None:
     """Read a patient's images and write a report."""

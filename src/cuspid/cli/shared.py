@@ -36,6 +36,7 @@ PresetName = Annotated[str | None, vlm_option("A preset's name or file, if not t
 Device = Annotated[str | None, vlm_option("cpu, cuda or mps; by default the fastest there is.")]
 MaxPixels = Annotated[int | None, vlm_option("Shrink each image to this many pixels.")]
 MaxTokens = Annotated[int | None, vlm_option("The longest reply.")]
+Concurrency = Annotated[int, vlm_option("Requests in flight to an endpoint.")]
 Cache = Annotated[bool, vlm_option("Keep replies on disk and reuse them.")]
 Grounding = Annotated[bool, vlm_option("Give the model the built-in reader's results.")]
 Masks = Annotated[

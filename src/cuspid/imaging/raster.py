@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 
 import cv2
@@ -25,7 +26,7 @@ FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "HEIF")
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[ImageFile.ImageFile]:
+def _opened(path: Path | BytesIO) -> Iterator[ImageFile.ImageFile]:
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
             check_size(*image.size)
@@ -41,7 +42,7 @@ def _opened(path: Path) -> Iterator[ImageFile.ImageFile]:
         raise UnreadableImageError(f"Damaged: {str(error).strip().rstrip('.')}.") from None
 
 
-def load_raster(path: Path) -> Picture:
+def load_raster(path: Path | BytesIO) -> Picture:
     with _opened(path) as image:
         notes = []
         deep_colour = image.mode in ("RGB", "RGBA") and ";16" in str(image.tile)
@@ -68,9 +69,10 @@ def _is_sideways(image: Image.Image) -> bool:
     return image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
 
 
-def _deep_colour(path: Path) -> Pixels:
+def _deep_colour(path: Path | BytesIO) -> Pixels:
     """Pillow keeps only the top byte of 16-bit colour, which leaves 12-bit data nearly black."""
-    pixels = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)
+    content = path.getvalue() if isinstance(path, BytesIO) else path.read_bytes()
+    pixels = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)
     if pixels is None:
         raise UnreadableImageError("Damaged: the pixel data cannot be decoded.")
     return pixels[..., ::-1]

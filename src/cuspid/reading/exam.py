@@ -24,8 +24,6 @@ from cuspid.vlm.questions import Asker
 
 Rationales = Literal["positive", "all", "none"]
 
-MIN_LABEL_MASS = 0.5
-"""If the labels together are less likely than this, the model wants to say something else."""
 SHORT_ANSWER_TOKENS = 48
 LANDMARK_TOKENS = 1000
 MAX_RATIONALE = 6000
@@ -172,15 +170,8 @@ class _Sitting:
         known = {"task": task, "answer": answer, "source": self.exam.model.name, "validated": False}
         return Finding.model_validate(known | fields)
 
-    def _chances(self, task: str, reply: Reply) -> dict[str, float]:
-        """The labels' probabilities by answer, summing to one; nothing if they are too small."""
-        labels, total = self.asker.labels(task), sum(reply.probabilities.values())
-        if not total >= MIN_LABEL_MASS:
-            return {}
-        return {labels[label]: round(p / total, 4) for label, p in reply.probabilities.items()}
-
     def _from_scores(self, task: str, reply: Reply) -> Finding | None:
-        if not (chances := self._chances(task, reply)):
+        if not (chances := reply.chances(self.asker.labels(task))):
             return None
         answer = max(chances, key=chances.__getitem__)
         return self._new(task, answer, probability=chances.get("yes", chances[answer]))
@@ -214,7 +205,7 @@ class _Sitting:
                 task, "failed", error=self.exam.say(f"vlm_{cause}"), rationale=rationale
             )
         answer = "uncertain" if parsed.value is None else parsed.value
-        chances = self._chances(task, reply)
+        chances = reply.chances(self.asker.labels(task))
         probability = chances.get("yes", chances.get(str(answer)))
         finding = self._new(task, answer, probability=probability, rationale=rationale)
         self._place(finding, reply)

@@ -2,22 +2,17 @@
 
 from dataclasses import dataclass, field
 
-from cuspid.dental.cephalometry import FURTHER_LANDMARKS, LANDMARKS
-from cuspid.dental.conditions import condition_named, plain
+from cuspid.dental.conditions import condition_named
 from cuspid.dental.geometry import bounds
 from cuspid.dental.report import ImageReport, Site
 from cuspid.dental.teeth import Region, is_right, is_upper, region_of
 from cuspid.vlm.parsing.places import regions_in, teeth_in
 from cuspid.vlm.parsing.sections import split_sections
-from cuspid.vlm.parsing.shapes import Canvas, shapes_in
+from cuspid.vlm.parsing.shapes import Canvas, landmark_named, shapes_in
 
 MAX_SHAPES = 64
 _MIRROR_SHOTS = ("upper", "lower", "photo")
 """Views that are often taken in a mirror, and whose pixels do not tell."""
-_ALL_LANDMARKS = LANDMARKS | FURTHER_LANDMARKS
-_LANDMARK_NAMES = {plain(name): name for name in _ALL_LANDMARKS} | {
-    plain(short): name for name, short in _ALL_LANDMARKS.items() if short.isalpha()
-}
 
 
 @dataclass
@@ -73,7 +68,7 @@ class Locator:
         named = {
             name: Site(point=site.point, label=name)
             for site in self.shapes(reply)
-            if site.point and (name := _LANDMARK_NAMES.get(plain(site.label or "")))
+            if site.point and (name := landmark_named(site.label))
         }
         return list(named.values())
 

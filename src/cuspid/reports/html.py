@@ -47,7 +47,7 @@ def _rationale_parts(text: str) -> dict[str, str]:
     return {name: part for name, part in named.items() if part}
 
 
-def _data_url(pixels: Array, longest: int | None) -> str:
+def data_url(pixels: Array, longest: int | None) -> str:
     """The pixels alone, so that none of the file's metadata reaches the page."""
     small = fit_within(pixels, longest) if longest else pixels
     bgr = small if small.ndim == 2 else cv2.cvtColor(small, cv2.COLOR_RGB2BGR)
@@ -60,6 +60,6 @@ def render_html(reading: Reading, say: Phrases) -> str:
     pairs = zip(reading.report.images, reading.previews, strict=True)
     for image, preview in sorted(pairs, key=lambda pair: order.get(pair[0].view, 2)):
         full = bool(image.teeth or image.landmarks or image.findings)
-        url = None if preview is None else _data_url(preview, None if full else THUMBNAIL_SIDE)
+        url = None if preview is None else data_url(preview, None if full else THUMBNAIL_SIDE)
         sheets.append({"image": image, "url": url, "full": full})
     return _template().render(report=reading.report, sheets=sheets, say=say, today=date.today())

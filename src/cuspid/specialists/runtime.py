@@ -1,5 +1,6 @@
 """Loading and running the specialists' networks."""
 
+import hashlib
 import json
 import os
 import time
@@ -70,6 +71,11 @@ class Specialists:
 
     def __getitem__(self, name: str) -> Network:
         return self.networks[name]
+
+    def digest(self) -> str:
+        """Changes with any of the weights."""
+        weights = (network.path.read_bytes() for network in self.networks.values())
+        return hashlib.sha256(b"".join(weights)).hexdigest()[:16]
 
 
 def sigmoid(logits: Array) -> Array:

@@ -1,1 +1,1 @@
-"""Intervals for measured figures."""
+"""Intervals and tests for measured figures."""

@@ -1,7 +1,10 @@
 """95% intervals."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel
 
 RESAMPLES = 2000
+_BATCH = 50
 
 
 class Estimate(BaseModel):
@@ -37,18 +41,51 @@ def bootstrap(
     Returns:
         None where the statistic is undefined, as for a share of nothing.
     """
-    rows = np.asarray(counts, float)
-    if not len(rows):
-        return None
-    rng = np.random.default_rng(seed)
-    even = np.full(len(rows), 1 / len(rows))
-    sums = rng.multinomial(len(rows), even, RESAMPLES) @ rows
-    with np.errstate(divide="ignore", invalid="ignore"):
-        value, resampled = float(statistic(*rows.sum(0))), statistic(*sums.T)
-    if not math.isfinite(value):
-        return None
-    low, high = np.percentile(resampled[np.isfinite(resampled)], [2.5, 97.5])
-    return Estimate(value=value, low=low, high=high)
+    return Clusters(np.asarray(counts, float), seed).estimate(statistic)
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """Counts by cluster, resampled once for any number of statistics."""
+
+    rows: NDArray[Any]
+    seed: int = 0
+
+    def value(self, statistic: Callable[..., NDArray[Any]]) -> float | None:
+        if not len(self.rows):
+            return None
+        with np.errstate(divide="ignore", invalid="ignore"):
+            value = float(statistic(*self._sums))
+        return value if math.isfinite(value) else None
+
+    def estimate(self, statistic: Callable[..., NDArray[Any]]) -> Estimate | None:
+        if (value := self.value(statistic)) is None:
+            return None
+        with np.errstate(divide="ignore", invalid="ignore"):
+            resampled = statistic(*self._resampled_sums.T)
+        low, high = np.percentile(resampled[np.isfinite(resampled)], [2.5, 97.5])
+        return Estimate(value=value, low=low, high=high)
+
+    @cached_property
+    def _sums(self) -> NDArray[Any]:
+        return np.asarray(self.rows.sum(0))
+
+    @cached_property
+    def _resampled_sums(self) -> NDArray[Any]:
+        """Drawn in batches to bound memory. Where most rows repeat, like ones go together."""
+        rng, count = np.random.default_rng(self.seed), len(self.rows)
+        repeats = Counter(row.tobytes() for row in self.rows)
+        distinct = np.array([np.frombuffer(row) for row in repeats])
+        shares, sums = np.array(list(repeats.values())) / count, []
+        for _ in range(RESAMPLES // _BATCH):
+            if count <= 100 or len(repeats) < count / 10:
+                sums.append(rng.multinomial(count, shares, _BATCH) @ distinct)
+            else:
+                picks = rng.integers(count, size=(_BATCH, count))
+                sums.append(
+                    np.array([np.bincount(p, None, count) for p in picks], float) @ self.rows
+                )
+        return np.concatenate(sums)
 
 
 def ratio(top: NDArray[Any], bottom: NDArray[Any]) -> NDArray[Any]:

@@ -55,20 +55,6 @@ def draw_face(case: Cephalogram, rng: Generator) -> tuple[Array, ...]:
     return _sample(canvas, points, margin=2)
 
 
-def draw_patch(case: Cephalogram, rng: Generator) -> tuple[Array, ...]:
-    """A patch near one landmark. Any other landmark well inside it is taught as well."""
-    span = case.placement.size * PATCH_EXTENT * log_uniform(rng, 0.85, 1.18)
-    middle = case.points[rng.integers(len(case.points))] + rng.normal(0, 0.09, 2) * span
-    frame = Frame.around(
-        middle,
-        span * np.exp(rng.normal(0, 0.04, 2)),
-        PATCH,
-        degrees=case.placement.degrees + rng.normal(0, 5),
-    )
-    canvas = other_device(frame.cut(case.grey), rng, strength=0.6)
-    return _sample(canvas, frame.to_canvas(case.points), margin=16)
-
-
 def draw_blend(cases: list[Cephalogram], rng: Generator) -> tuple[Array, ...]:
     """Two patients' patches laid over each other at one landmark, and bent.
 

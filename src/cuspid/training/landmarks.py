@@ -18,7 +18,7 @@ from cuspid.specialists.landmarks import (
 from cuspid.stats.intervals import bootstrap, proportion, ratio
 from cuspid.training.export import export, with_settings
 from cuspid.training.job import Entry, Figure, Job, named
-from cuspid.training.landmark_samples import Cephalogram, draw_face, draw_patch, landmark_loss
+from cuspid.training.landmark_samples import Cephalogram, draw_blend, draw_face, landmark_loss
 from cuspid.training.networks import MapNet
 
 MIN_CALIBRATION_IMAGES = 30
@@ -70,7 +70,7 @@ def train(job: Job) -> None:
     job.fit("coarse", coarse, lambda r: draw_face(far[r.integers(len(far))], r), landmark_loss)
     export(coarse, (1, *CANVAS), job.out / "landmarks.onnx", mean_shape=shape.round(5).tolist())
     fine = job.start(lambda: MapNet(len(LANDMARKS), context=False, frozen=0))
-    job.fit("fine", fine, lambda r: draw_patch(close[r.integers(len(close))], r), landmark_loss)
+    job.fit("fine", fine, lambda r: draw_blend(close, r), landmark_loss)
     export(fine, (1, *PATCH), job.out / "landmarks-fine.onnx")
 
 

@@ -3,7 +3,8 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -36,23 +37,32 @@ class CachedModel:
             ) from None
 
     def run(
-        self, requests: Sequence[Request], on_text: Callable[[str], None] | None = None
+        self, requests: Iterable[Request], on_text: Callable[[str], None] | None = None
     ) -> Iterator[tuple[int, Reply]]:
-        paths, misses = [self._path(request) for request in requests], []
-        for index, path in enumerate(paths):
-            try:
-                reply = Reply.model_validate_json(path.read_bytes())
-            except (OSError, ValidationError):
-                misses.append(index)
-                continue
-            if on_text:
-                on_text(reply.text)
-            yield index, reply.model_copy(update={"cached": True})
-        if misses:
-            for n, reply in self.model.run([requests[index] for index in misses], on_text):
-                if reply.error is None and requests[misses[n]].worth_keeping(reply):
-                    write_text(paths[misses[n]], reply.model_dump_json())
-                yield misses[n], reply
+        hits: deque[tuple[int, Reply]] = deque()
+        missed: list[tuple[int, Path, Callable[[Reply], bool]]] = []
+
+        def misses() -> Iterator[Request]:
+            for index, request in enumerate(requests):
+                path = self._path(request)
+                try:
+                    reply = Reply.model_validate_json(path.read_bytes())
+                except (OSError, ValidationError):
+                    missed.append((index, path, request.worth_keeping))
+                    yield request
+                    continue
+                if on_text:
+                    on_text(reply.text)
+                hits.append((index, reply.model_copy(update={"cached": True})))
+
+        for n, reply in self.model.run(misses(), on_text):
+            index, path, worth_keeping = missed[n]
+            if reply.error is None and worth_keeping(reply):
+                write_text(path, reply.model_dump_json())
+            yield index, reply
+            while hits:
+                yield hits.popleft()
+        yield from hits
 
     def _path(self, request: Request) -> Path:
         messages = [

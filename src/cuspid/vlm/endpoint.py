@@ -6,9 +6,10 @@ import json
 import os
 import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -17,7 +18,7 @@ import openai
 from cuspid.errors import CuspidError
 from cuspid.vlm.logprobs import label_probabilities
 from cuspid.vlm.presets import Preset
-from cuspid.vlm.protocol import Image, Message, ModelUnavailableError, Reply, Request
+from cuspid.vlm.protocol import NOT_ASKED, Image, Message, ModelUnavailableError, Reply, Request
 
 RETRIES = 3
 TIMEOUT_SECONDS = 600
@@ -50,29 +51,30 @@ class EndpointModel:
         self._encoding = threading.Lock()
 
     def run(
-        self, requests: Sequence[Request], on_text: Callable[[str], None] | None = None
+        self, requests: Iterable[Request], on_text: Callable[[str], None] | None = None
     ) -> Iterator[tuple[int, Reply]]:
-        waiting = list(enumerate(requests))[::-1]
+        waiting = enumerate(requests)
         running: dict[Future[Reply], int] = {}
         failures: list[Reply] = []
         pool = ThreadPoolExecutor(self.concurrency)
         try:
-            while running or (waiting and len(failures) < GIVE_UP_AFTER):
+            while True:
                 # One request goes alone at first, to meet a bad key or a refused setting once.
                 room = self.concurrency if self._reached or failures else 1
-                while waiting and len(running) < room and len(failures) < GIVE_UP_AFTER:
-                    index, request = waiting.pop()
+                room = 0 if len(failures) >= GIVE_UP_AFTER else max(room - len(running), 0)
+                for index, request in islice(waiting, room):
                     running[pool.submit(self._ask, request, on_text)] = index
+                if not running:
+                    break
                 done = wait(running, return_when=FIRST_COMPLETED).done
                 for future in sorted(done, key=lambda f: f.exception() is not None):
                     reply = future.result()
-                    answered = reply.error is None or bool(reply.settings)
-                    failures = [] if answered else [*failures, reply]
+                    failures = [] if reply.reached_model else [*failures, reply]
                     yield running.pop(future), reply
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
-        for index, _ in reversed(waiting):
-            yield index, Reply(error=f"Not asked, after repeated failures. {failures[-1].error}")
+        for index, _ in waiting:
+            yield index, Reply(error=f"{NOT_ASKED} {failures[-1].error}")
 
     def _ask(self, request: Request, on_text: Callable[[str], None] | None) -> Reply:
         messages = [self._message(message) for message in request.messages]

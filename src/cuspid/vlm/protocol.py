@@ -1,7 +1,7 @@
 """What every vision-language back end is asked, and what it gives back."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Protocol
@@ -12,6 +12,10 @@ from pydantic import BaseModel, ConfigDict
 from cuspid.errors import CuspidError
 from cuspid.imaging.picture import Pixels
 from cuspid.vlm.presets import Preset
+
+MIN_LABEL_MASS = 0.5
+"""If the labels together are less likely than this, the model wants to say something else."""
+NOT_ASKED = "Not asked, after repeated failures."
 
 
 class ModelUnavailableError(CuspidError):
@@ -59,6 +63,18 @@ class Reply(BaseModel):
     """The generation settings that were really used."""
     cached: bool = False
 
+    def chances(self, answers: Mapping[str, str]) -> dict[str, float]:
+        """The labels' probabilities by their answers, summing to one; nothing if they are small."""
+        total = sum(self.probabilities.values())
+        if not total >= MIN_LABEL_MASS:
+            return {}
+        return {answers[label]: round(p / total, 4) for label, p in self.probabilities.items()}
+
+    @property
+    def reached_model(self) -> bool:
+        """False if the fault was the network's or the server's, not the model's."""
+        return self.error is None or bool(self.settings)
+
 
 def _is_whole(reply: Reply) -> bool:
     return not reply.cut_off
@@ -92,10 +108,11 @@ class Model(Protocol):
     """Everything about the model that shapes a reply."""
 
     def run(
-        self, requests: Sequence[Request], on_text: Callable[[str], None] | None = None
+        self, requests: Iterable[Request], on_text: Callable[[str], None] | None = None
     ) -> Iterator[tuple[int, Reply]]:
         """Yield each request's index and reply as it is ready.
 
+        An endpoint takes requests from the iterable only as it has room for them.
         `on_text` receives the text of a single request's reply while it is being written.
 
         Raises:

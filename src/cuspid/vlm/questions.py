@@ -51,24 +51,31 @@ class Asker:
     def task_lines(self, task: str, wording: int, canvas: Canvas, *, explained: bool) -> list[str]:
         """The instruction comes first, so that a local model computes it once for all tasks."""
         words, condition = prompt_words(self.lang), conditions()[task]
-        asked, join = question(task, self.lang, wording), Phrases(self.lang).join
+        asked = question(task, self.lang, wording)
         if condition.kind == "landmarks":
             names = ", ".join(LANDMARKS | FURTHER_LANDMARKS)
             return [asked, words["points"].format(options=names, units=self._units(canvas))]
         if self.preset.style == "dentvlm" and condition.dentvlm:
             return [asked]
-        if condition.kind == "labels":
-            members = (conditions()[member].name(self.lang) for member in condition.members)
-            lines = [words["list"].format(options=join(members))]
-        elif condition.kind == "count":
-            lines = [words["count"]]
-        else:
-            lines = [words["choose"].format(options=join(self.labels(task)))]
+        lines = self.answer_format(task)
         if self.preset.style == "trace":
             return [asked, words["trace"], *self._box_request(task, canvas)]
         if explained:
             lines += [words["explain"], *self._box_request(task, canvas)]
         return [*lines, asked]
+
+    def answer_format(self, task: str) -> list[str]:
+        words, condition, join = (
+            prompt_words(self.lang),
+            conditions()[task],
+            Phrases(self.lang).join,
+        )
+        if condition.kind == "labels":
+            members = (conditions()[member].name(self.lang) for member in condition.members)
+            return [words["list"].format(options=join(members))]
+        if condition.kind == "count":
+            return [words["count"]]
+        return [words["choose"].format(options=join(self.labels(task)))]
 
     def why(self, task: str, canvas: Canvas) -> str:
         """The follow-up that asks for a rationale."""

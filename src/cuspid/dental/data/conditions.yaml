@@ -437,6 +437,61 @@ dividing_nucleus:
   views: [histology]
   synonyms: [dividing nucleus, mitotic figure, 核分裂象]
 
+# Named in benchmarks' answers and captions. The exam does not ask about them.
+malocclusion:
+  en: malocclusion
+  zh: 错合畸形
+  views: []
+  synonyms: [malaligned, malpositioned, displaced tooth, rotated, crooked, crossbite]
+gingival_recession:
+  en: gingival recession
+  zh: 牙龈退缩
+  views: []
+  synonyms: [recession, receding gums, receded, exposed root, root exposure, black triangle, 牙龈萎缩]
+gingival_swelling:
+  en: gingival swelling
+  zh: 牙龈肿胀
+  views: []
+  synonyms: [swollen gums, swollen gingiva, inflamed, erythematous, edematous, gingival erythema, gingival enlargement, gingival hyperplasia]
+tooth_fracture:
+  en: tooth fracture
+  zh: 牙折
+  views: []
+  synonyms: [fractured tooth, fractured, chipped, chipping, crown fracture, root fracture, enamel defect, 牙体缺损]
+tooth_erosion:
+  en: dental erosion
+  zh: 牙酸蚀
+  views: []
+  synonyms: [tooth erosion, enamel erosion, erosive wear]
+fluorosis:
+  en: fluorosis
+  zh: 氟斑牙
+  views: []
+veneer_or_inlay:
+  en: veneer or inlay
+  zh: 贴面或嵌体
+  views: []
+  synonyms: [veneer, inlay, onlay, fixed prosthesis, 贴面, 嵌体]
+removable_denture:
+  en: removable denture
+  zh: 活动义齿
+  views: []
+  synonyms: [denture, removable prosthesis, 可摘义齿, 全口义齿]
+oral_wound:
+  en: oral wound
+  zh: 口腔创口
+  views: []
+  synonyms: [wound, extraction socket, laceration, suture, 拔牙创, 伤口]
+supernumerary_tooth:
+  en: supernumerary tooth
+  zh: 多生牙
+  views: []
+  synonyms: [supernumerary, mesiodens, extra tooth, 额外牙]
+jaw_cyst:
+  en: cyst
+  zh: 囊肿
+  views: []
+
 # OralGPT-Omni's tasks that are not conditions
 tooth_count:
   en: tooth count

@@ -1,7 +1,7 @@
 trains: landmarks
 stages:
-  coarse: {steps: 2400, batch: 8, learning_rate: 0.0015}
-  fine: {steps: 4000, batch: 32, learning_rate: 0.0015}
+  coarse: {steps: 1800, batch: 8, learning_rate: 0.0015}
+  fine: {steps: 3400, batch: 32, learning_rate: 0.0015}
 purpose: Places the 19 ISBI landmarks on a lateral cephalogram, with `landmarks.onnx` and `landmarks-fine.onnx`.
 method: >-
   The coarse network (three stages of ResNet-18, two attention blocks, a feature pyramid) gives a
@@ -9,7 +9,9 @@ method: >-
   that it last found, on the image and on its mirror image; the clearer side gives the facing. The
   fine network then reads a 96 x 96 patch around each point at two zooms. Patches are sized by the
   face, so no scale is needed. Augmentation changes field of view, tilt, tone curve, sharpness and
-  noise. The mean absolute error of each measure on val is stored in the model, and decides
+  noise, and each training patch is a bent blend of two patients' patches. Each landmark's
+  median offset on val is stored in the model and added to its answers; the figures use offsets
+  fitted on the other val images only. The mean absolute error of each measure on val is stored in the model, and decides
   what a report calls borderline.
 known_failures:
   - All training images come from one film device. Error on other devices is not measured, as there are no labels for them, and is probably larger.

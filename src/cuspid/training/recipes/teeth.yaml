@@ -1,6 +1,6 @@
 trains: teeth
 stages:
-  teacher: {steps: 2600, batch: 8, learning_rate: 0.0015}
+  teacher: {steps: 2000, batch: 8, learning_rate: 0.0015}
   student: {steps: 3000, batch: 8, learning_rate: 0.0012}
 purpose: Outlines and numbers the permanent teeth on a panoramic radiograph.
 method: >-

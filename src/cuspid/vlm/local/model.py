@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
@@ -52,7 +52,7 @@ class LocalModel:
         return Prompter(self.checkpoint, self.preset)
 
     def run(
-        self, requests: Sequence[Request], on_text: Callable[[str], None] | None = None
+        self, requests: Iterable[Request], on_text: Callable[[str], None] | None = None
     ) -> Iterator[tuple[int, Reply]]:
         by_images = defaultdict(list)
         for index, request in enumerate(requests):

@@ -107,13 +107,13 @@ def parse_yes_no(reply: str, task: str | None = None) -> Parsed:
     for part in [*stated, text]:
         if _BOTH.match(part):
             return Parsed(None, "unreadable")
-        if word := _opening_word(_PREAMBLE.sub("", part, count=1)):
+        if word := opening_word(_PREAMBLE.sub("", part, count=1)):
             return word
     for part in [*stated, text]:
         stance = stance_on(task, part)
         if stance != "unstated":
             return HEDGED if stance == "hedged" else Parsed("yes" if stance == "present" else "no")
-    later = (_opening_word(line.strip()) for line in re.split(r"(?<=[.!。?\n])", text)[1:12])
+    later = (opening_word(line.strip()) for line in re.split(r"(?<=[.!。?\n])", text)[1:12])
     if len(words := {word.value for word in later if word and word.value}) == 1:
         return Parsed(words.pop())
     if no_answer(text).status == "unreadable" and stance_on(None, text) == "unstated":
@@ -126,7 +126,7 @@ def parse_yes_no(reply: str, task: str | None = None) -> Parsed:
     return no_answer(text)
 
 
-def _opening_word(text: str) -> Parsed | None:
+def opening_word(text: str) -> Parsed | None:
     if leaning := _LEANING.match(text):
         text = re.sub(rf"^not{_END}", "no", text[leaning.end() :])
     word = "yes" if _YES.match(text) else "no" if _NO.match(text) else None

@@ -40,11 +40,16 @@ def parse_option(reply: str, options: Mapping[str, str]) -> Parsed:
             return parsed
         if parsed := _by_mention(part.lower(), texts):
             return parsed
-    truths = {_TRUTH_WORDS.get(option): letter for letter, option in texts.items()}
-    if truths.keys() == {"yes", "no"}:
+    if truths := truth_letters(options):
         opening = parse_yes_no(reply, task="")  # no condition: only a plain yes or no counts
         return Parsed(truths[str(opening.value)]) if opening.value else opening
     return no_answer(text.lower())
+
+
+def truth_letters(options: Mapping[str, str]) -> dict[str, str]:
+    """The letters of `yes` and `no` in a true-or-false question; nothing for any other."""
+    words = {_TRUTH_WORDS.get(text.lower().strip(" .。"), ""): x for x, text in options.items()}
+    return words if words.keys() == {"yes", "no"} else {}
 
 
 def _opening_letter(text: str, texts: dict[str, str]) -> Parsed | None:

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from cuspid.dental.cephalometry import FURTHER_LANDMARKS, LANDMARKS
+from cuspid.dental.conditions import plain
 from cuspid.dental.geometry import Box, Point, area
 
 Convention = Literal["seen", "original", "thousandths"]
@@ -36,6 +38,11 @@ _KEYED_BOX = re.compile(
 _NAMED_POINT = re.compile(
     rf"(?m)^[-* \d.]{{0,6}}([A-Za-z][A-Za-z0-9 '-]{{0,40}})\**:\** ?\({_PAIR}\)(?! ?, ?\()"
 )
+_COORDINATE = re.compile(rf"(?<![\w.]){_NUMBER}(?!\w)")
+_ALL_LANDMARKS = LANDMARKS | FURTHER_LANDMARKS
+_LANDMARK_NAMES = {plain(name): name for name in _ALL_LANDMARKS} | {
+    plain(short): name for name, short in _ALL_LANDMARKS.items() if short.isalpha()
+}
 
 
 @dataclass(frozen=True)
@@ -92,7 +99,14 @@ class Shape:
 
 def shapes_in(reply: str) -> list[Shape]:
     """Every distinct box and point, in the order of the reply."""
-    shapes: dict[tuple[tuple[float, ...], str | None], Shape] = {}
+    distinct: dict[tuple[tuple[float, ...], str | None], Shape] = {}
+    for shape in _every_shape(reply):
+        distinct.setdefault((shape.numbers, shape.label), shape)
+    return list(distinct.values())
+
+
+def _every_shape(reply: str) -> list[Shape]:
+    shapes = []
     unboxed = _KEYED_BOX.sub(lambda match: " " * len(match[0]), reply)
     boxes = [*(m for m in _BOX.finditer(reply) if not _lists_teeth(m)), *_KEYED_BOX.finditer(reply)]
     for match in [*boxes, *_POINT.finditer(unboxed), *_NAMED_POINT.finditer(reply)]:
@@ -109,8 +123,32 @@ def shapes_in(reply: str) -> list[Shape]:
             continue
         before = reply[max(match.start() - 160, 0) : match.start()]
         label = label or _label(before, reply[match.end() : match.end() + 160])
-        shapes.setdefault((numbers, label), Shape(numbers, label, match.span()))
-    return sorted(shapes.values(), key=lambda shape: shape.span)
+        shapes.append(Shape(numbers, label, match.span()))
+    return sorted(shapes, key=lambda shape: shape.span)
+
+
+def landmark_named(label: str | None) -> str | None:
+    """The landmark that a point's label names, also as "Sella (S)"."""
+    names = (_LANDMARK_NAMES.get(plain(part)) for part in re.split(r"[()]", label or ""))
+    return next(filter(None, names), None)
+
+
+def in_image_pixels(reply: str, canvas: Canvas) -> str:
+    """The reply with every coordinate rewritten in pixels of the original image."""
+    if canvas.extent_wh == canvas.original_wh:
+        return reply
+    zoom = [
+        ours / theirs for ours, theirs in zip(canvas.original_wh, canvas.extent_wh, strict=True)
+    ]
+    pieces, done = [], 0
+    for shape in _every_shape(reply):
+        wanted = list(enumerate(shape.numbers)) if max(shape.numbers) > 1 else []
+        for match in _COORDINATE.finditer(reply, max(shape.span[0], done), shape.span[1]):
+            if wanted and float(match[0]) == wanted[0][1]:
+                n, number = wanted.pop(0)
+                pieces += [reply[done : match.start()], str(round(number * zoom[n % 2]))]
+                done = match.end()
+    return "".join(pieces) + reply[done:]
 
 
 def _lists_teeth(match: re.Match[str]) -> bool:

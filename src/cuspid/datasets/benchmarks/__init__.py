@@ -1,0 +1,1 @@
+"""The files of the DentVLM, MetaDent and MMOral benchmarks."""

@@ -1,0 +1,1 @@
+"""Running, scoring and comparing models on benchmarks."""

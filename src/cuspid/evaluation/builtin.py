@@ -1,0 +1,95 @@
+"""The built-in reader as a benchmark's model. It answers only what it covers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cuspid.datasets.benchmarks.questions import Question
+from cuspid.dental.conditions import conditions
+from cuspid.dental.report import Finding, ImageReport
+from cuspid.evaluation.asking import Batch, unreadable
+from cuspid.evaluation.facts import Facts
+from cuspid.evaluation.records import Prediction
+from cuspid.imaging.picture import UnreadableImageError
+from cuspid.reading.reader import Reader
+from cuspid.vlm.presets import load_preset
+from cuspid.vlm.questions import Asker, prompt_words
+
+_COUNT = re.compile(
+    r"(?:how many|number of) (?:visible )?teeth(?: (?:are|can be|is|do you see|visible"
+    r"|visuali[sz]ed|present|seen|detected|there|in|on|the|this|panoramic|radiograph|image|x-ray))*"
+    r" ?[?.]?$"
+)
+
+
+@dataclass(frozen=True)
+class BuiltinAnswerer:
+    reader: Reader
+
+    def answers(self, batches: Sequence[Batch]) -> Iterator[Prediction]:
+        for source, questions in batches:
+            try:
+                pictures = source.load() if source else []
+            except UnreadableImageError as error:
+                yield from unreadable((source, questions), error)
+                continue
+            reader = replace(self.reader, view=questions[0].view)
+            report = (
+                reader.read_picture(Path("image"), pictures[0])[0] if len(pictures) == 1 else None
+            )
+            for question in questions:
+                answer = report and (_task if question.task else _free)(question, report)
+                yield answer or Prediction(id=question.id, covered=False)
+
+
+def _task(question: Question, report: ImageReport) -> Prediction | None:
+    """An uncertain finding is an answer, and a wrong one."""
+    task, findings = str(question.task), {finding.task: finding for finding in report.findings}
+    if (members := conditions()[task].members) and findings.keys() >= set(members):
+        names = [
+            conditions()[m].name(question.lang) for m in members if findings[m].answer == "yes"
+        ]
+        normal = prompt_words(question.lang)["labels"]["normal"]
+        return Prediction(id=question.id, text="，".join(names) or normal)
+    if (finding := findings.get(task)) is None:
+        return None
+    labels = Asker(load_preset("dentvlm"), question.lang).labels(task)
+    label = next((text for text, answer in labels.items() if answer == finding.answer), "Uncertain")
+    yes = finding.probability if conditions()[task].kind == "yes_no" else None
+    return Prediction(
+        id=question.id,
+        text=f"{label}\n{_teeth(finding)}".strip(),
+        probabilities={} if yes is None else {"yes": yes, "no": 1 - yes},
+    )
+
+
+def _free(question: Question, report: ImageReport) -> Prediction | None:
+    """Landmarks, the number of teeth, or the teeth with one condition."""
+    asked = question.text.lower()
+    named = list(Facts(asked).stances)
+    finding = next((f for f in report.findings if [f.task] == named), None)
+    if report.landmarks and "landmark" in asked:
+        lines = (
+            f"<points x='{x:.0f}' y='{y:.0f}' alt='{n}'></points>"
+            for n, (x, y) in report.landmarks.items()
+        )
+        text = "\n".join(lines)
+    elif report.teeth and _COUNT.search(asked):
+        text = f"{len(report.teeth)} teeth."
+    elif finding and finding.answer in ("yes", "no") and not question.options:
+        name = conditions()[finding.task].en
+        text = (
+            f"Yes, {name} is present. {_teeth(finding)}"
+            if finding.answer == "yes"
+            else f"No {name}."
+        )
+    else:
+        return None
+    return Prediction(id=question.id, text=text)
+
+
+def _teeth(finding: Finding) -> str:
+    return ", ".join(
+        f"#{site.tooth}" for site in finding.sites if site.tooth and finding.answer == "yes"
+    )

@@ -1,0 +1,22 @@
+# The credit that the offline judge gives for naming a condition in place of another in the same
+# row. The rows are model-written, on clinical grounds.
+- {credit: 1.0, conditions: [oral_cancer, oral_squamous_cell_carcinoma]}
+- {credit: 1.0, conditions: [orthodontic_treatment, orthodontic_brace, fixed_orthodontic_device]}
+- {credit: 1.0, conditions: [tooth_misalignment, malocclusion]}
+- {credit: 0.8, conditions: [gingivitis, gingival_swelling]}
+- {credit: 0.8, conditions: [orthodontic_treatment, invisible_orthodontic_attachment]}
+- {credit: 0.8, conditions: [orthodontic_treatment, fixed_orthodontic_device, cast_orthodontic_appliance]}
+- {credit: 0.8, conditions: [dental_plaque, soft_deposit]}
+- {credit: 0.8, conditions: [tooth_wear, tooth_erosion]}
+- {credit: 0.7, conditions: [periodontal_disease, bone_loss]}
+- {credit: 0.7, conditions: [tooth_discoloration, fluorosis]}
+- {credit: 0.6, conditions: [dental_crowding, tooth_misalignment, tooth_torsion, malocclusion]}
+- {credit: 0.5, conditions: [prosthetic_crown, prosthetic_bridge, veneer_or_inlay]}
+- {credit: 0.4, conditions: [periodontal_disease, gingivitis, gingival_swelling, gingival_recession]}
+- {credit: 0.4, conditions: [calculus, dental_plaque, soft_deposit]}
+- {credit: 0.4, conditions: [caries, residual_crown, demineralization]}
+- {credit: 0.4, conditions: [residual_root, residual_crown, tooth_fracture]}
+- {credit: 0.3, conditions: [pulpitis, caries]}
+- {credit: 0.3, conditions: [apical_periodontitis, jaw_cyst]}
+- {credit: 0.3, conditions: [fillings, prosthetic_crown]}
+- {credit: 0.3, conditions: [leukoplakia_with_dysplasia, leukoplakia_without_dysplasia]}

@@ -1,0 +1,17 @@
+"""How each benchmark is asked and marked."""
+
+from cuspid.errors import CuspidError
+from cuspid.evaluation.suites.base import Suite
+from cuspid.evaluation.suites.dentvlm import DentVlm
+from cuspid.evaluation.suites.metadent import Captioning, Classification, Vqa
+from cuspid.evaluation.suites.mmoral import MmOral
+
+SUITES = {
+    suite.name: suite for suite in (DentVlm(), Vqa(), Classification(), Captioning(), MmOral())
+}
+
+
+def suite_named(name: str) -> Suite:
+    if name.lower() not in SUITES:
+        raise CuspidError(f"'{name}' is no suite. There are: {', '.join(SUITES)}.")
+    return SUITES[name.lower()]

@@ -1,0 +1,1 @@
+"""Work over many items that can be stopped and resumed."""
