@@ -22,6 +22,7 @@ EVERYTHING = ", ".join(c.en for c in conditions().values() if c.kind == "yes_no"
     [
         (WHAT, "The image shows calculus.", "There is tartar, and no decay.", 1, 1),
         (WHAT, "The image shows calculus.", "There is no calculus.", 0, 0),
+        (WHAT, "Calculus.", "Tartar, no chips, stains, or decay, and the gums look healthy.", 1, 1),
         (WHAT, "The image shows calculus.", "There may be calculus.", 0.5, 0.8),
         (WHAT, "The image shows calculus.", "There is plaque.", 0.2, 0.5),
         (WHAT, "The image shows calculus.", EVERYTHING, 0, 0.05),

@@ -184,7 +184,11 @@ def _share_across_lists(sentence: list[Clause], *, asked: bool) -> None:
     for n in reversed(range(len(sentence) - 1)):
         clause, following = sentence[n], sentence[n + 1]
         starts = after[n + 1] and following.joint == "and"
-        listing = bare[n] and (starts or (listing and following.joint in (",", "and")))
+        listing = (
+            bare[n]
+            and clause.denied_from is None
+            and (starts or (listing and following.joint in (",", "and")))
+        )
         if listing and not _names_a_finding(clause.text, following):
             clause.denied_from, clause.healthy = following.denied_from, following.healthy
 

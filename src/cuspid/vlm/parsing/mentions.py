@@ -14,7 +14,8 @@ from cuspid.vlm.parsing.sections import normalise
 _NOT_CONDITIONS = (
     "oral cavity", "nasal cavity", "pulp cavity", "sinus cavity", "mouth cavity", "nasal bridge",
     "bridge of the nose", "wear a", "h&e staining", "eosin staining", "missing information",
-    "food impaction", "骨缺失",
+    "food impaction", "filling the", "filling its", "remove plaque", "missing gingival",
+    "骨缺失",
 )  # fmt: skip
 
 _ABSENT_TOOTH = re.compile(
