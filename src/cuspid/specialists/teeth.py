@@ -18,8 +18,8 @@ from cuspid.specialists.tooth_maps import (
     run_maps,
 )
 
-BOX_MARGIN = np.array([2.0, 3.0])
-"""Canvas pixels: about a millimetre."""
+BOX_MARGIN = np.array([1.0, 2.0])
+"""Canvas pixels: under a millimetre."""
 _MAX_CANDIDATES = 24
 _OUT_OF_ORDER = 0.45
 

@@ -1,7 +1,7 @@
 trains: teeth
 stages:
   teacher: {steps: 2000, batch: 8, learning_rate: 0.0015}
-  student: {steps: 3000, batch: 8, learning_rate: 0.0012}
+  student: {steps: 3400, batch: 8, learning_rate: 0.0012}
 purpose: Outlines and numbers the permanent teeth on a panoramic radiograph.
 method: >-
   Three stages of ResNet-18, two attention blocks and a feature pyramid read a 448 x 192 canvas.
