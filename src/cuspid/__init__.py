@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cuspid.api import read, read_cases
+    from cuspid.auditing import audit
     from cuspid.benchmarking import compare, evaluate, score
     from cuspid.chat import Chat, ask
+    from cuspid.datasets.auditing.audit import Audit
     from cuspid.dental.report import Finding, Report
     from cuspid.errors import CuspidError
     from cuspid.evaluation.comparing import Comparison
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from cuspid.reading.conversation import Response
 
 __all__ = [
+    "Audit",
     "Chat",
     "Comparison",
     "CuspidError",
@@ -22,6 +25,7 @@ __all__ = [
     "Response",
     "Scores",
     "ask",
+    "audit",
     "compare",
     "evaluate",
     "read",
@@ -30,6 +34,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Audit": "cuspid.datasets.auditing.audit",
     "Chat": "cuspid.chat",
     "Comparison": "cuspid.evaluation.comparing",
     "CuspidError": "cuspid.errors",
@@ -38,6 +43,7 @@ _HOMES = {
     "Response": "cuspid.reading.conversation",
     "Scores": "cuspid.evaluation.records",
     "ask": "cuspid.chat",
+    "audit": "cuspid.auditing",
     "compare": "cuspid.benchmarking",
     "evaluate": "cuspid.benchmarking",
     "read": "cuspid.api",

@@ -12,7 +12,6 @@ from cuspid.datasets.benchmarks.questions import Benchmark
 from cuspid.errors import CuspidError
 from cuspid.evaluation import runs
 from cuspid.evaluation.comparing import Comparison, compare_scores
-from cuspid.evaluation.marking import silent
 from cuspid.evaluation.options import (
     EvalOptions,
     ScoreOptions,
@@ -26,6 +25,7 @@ from cuspid.evaluation.scoring import Submission, load_submission
 from cuspid.evaluation.suites import suite_named
 from cuspid.files import PathLike
 from cuspid.jobs.journal import working_in
+from cuspid.jobs.progress import Progress, silent
 from cuspid.options import check_options, listed
 from cuspid.reading.reader import shown
 
@@ -70,7 +70,7 @@ def _checked(benchmark: Benchmark, *, images: bool) -> list[Check]:
 
 
 def run_eval(
-    name: str, data: Path, model: str, out: Path, options: EvalOptions, progress: runs.Progress
+    name: str, data: Path, model: str, out: Path, options: EvalOptions, progress: Progress
 ) -> Scores:
     check_options(options, EvalOptions)
     if (limit := options.get("limit")) is not None and limit < 1:
@@ -91,7 +91,7 @@ def run_eval(
 
 
 def run_score(
-    name: str, data: Path, predictions: Path, options: ScoreOptions, progress: runs.Progress
+    name: str, data: Path, predictions: Path, options: ScoreOptions, progress: Progress
 ) -> Scores:
     check_options(options, ScoreOptions)
     suite, out = suite_named(name), path_of(options.get("out"))

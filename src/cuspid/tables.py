@@ -135,10 +135,12 @@ def write_table(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
             _write_excel(scratch, rows)
             return
         with scratch.open("w", encoding="utf-8", errors="replace", newline="") as file:
-            csv.writer(file, lineterminator="\n").writerows(
-                [f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in row]
-                for row in rows
-            )
+            csv.writer(file, lineterminator="\n").writerows(map(as_text, row) for row in rows)
+
+
+def as_text(cell: Cell) -> Cell:
+    """A cell of a text table that no spreadsheet takes for a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def _is_excel(path: Path) -> bool:
@@ -191,13 +193,13 @@ def _write_excel(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("Sheet1")
 
-    def as_text(text: str) -> object:
+    def text_cell(text: str) -> object:
         cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub(" ", text))
         cell.data_type = "s"
         return cell
 
     for row in rows:
-        sheet.append([as_text(cell) if isinstance(cell, str) else cell for cell in row])
+        sheet.append([text_cell(cell) if isinstance(cell, str) else cell for cell in row])
     book.save(path)
 
 

@@ -1,23 +1,19 @@
 """Turning labelled data in another format into a Cuspid dataset."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
-from cuspid.datasets.folders import import_folders
-from cuspid.datasets.format import Dataset, Header, load_dataset
-from cuspid.datasets.source import Intake
-from cuspid.datasets.table import import_table
-from cuspid.datasets.yolo import class_file, import_yolo, is_label_file
-from cuspid.dental.conditions import condition_named, plain
+from cuspid.datasets.format import ALL_TEETH, Dataset, Header, Item, load_dataset
+from cuspid.datasets.importers.intake import Intake
+from cuspid.datasets.importers.layouts import Layout, read_source
+from cuspid.datasets.importers.names import ClassNames
+from cuspid.dental.conditions import condition_named, conditions, plain
 from cuspid.dental.teeth import Notation
 from cuspid.dental.views import View
 from cuspid.errors import CuspidError
-from cuspid.imaging.load import files_under
-
-Layout = Literal["yolo", "csv", "folders"]
-_TABLE_SUFFIXES = (".csv", ".tsv")
+from cuspid.vlm.presets import load_preset
 
 
 @dataclass(frozen=True)
@@ -27,9 +23,10 @@ class Imported:
     unmapped: Counter[str]
     """Class names outside the vocabulary. Their labels are kept."""
     problems: list[str]
+    skipped: int
 
 
-def import_dataset(
+def read_dataset(
     source: Path,
     out: Path,
     header: Header,
@@ -40,67 +37,73 @@ def import_dataset(
     pixel_mm: float | None = None,
     notation: Notation | None = None,
     renamed: dict[str, str] | None = None,
+    family: str | None = None,
 ) -> Imported:
-    """Read `source` and save it as a dataset in `out`. Images are referred to, not copied."""
+    """Read `source` as a dataset for the folder `out`. Images are referred to, not copied."""
     if not source.exists():
         raise CuspidError(f"{source} does not exist.")
-    header = header.model_copy(update={"exhaustive": [_known(c) for c in header.exhaustive]})
-    if (out / "dataset.json").exists() and (other := load_dataset(out).header.name) != header.name:
-        raise CuspidError(f"{out} already holds the dataset '{other}'. Choose another --out.")
+    exhaustive = [ALL_TEETH if plain(c) == "teeth" else _known(c) for c in header.exhaustive]
+    header = header.model_copy(update={"exhaustive": exhaustive})
+    own = {
+        plain(theirs): None if plain(ours) in ("", "none") else _known(ours)
+        for theirs, ours in (renamed or {}).items()
+    }
     root = images or (source if source.is_dir() else source.parent)
-    intake = Intake(root, out, notation, {k: _known(v) for k, v in (renamed or {}).items()})
-    tables = [source] if source.is_file() else _tables_in(source)
-    layout = layout or _layout_of(source, tables)
-    if layout == "yolo":
-        import_yolo(intake, source if source.is_file() else None)
-    elif layout == "folders":
-        import_folders(intake)
-    else:
-        for table in tables:
-            import_table(intake, table)
+    intake = Intake(root, out, ClassNames(notation, own), load_preset(family) if family else None)
+    layout = read_source(intake, source, layout)
 
-    items = [item for item in intake.items.values() if item]
-    if not items:
+    kept = {item.image: item for item in intake.items.values() if item}
+    items, samples = list(kept.values()), [s for s in intake.samples if kept.keys() >= {*s.images}]
+    if not items and not samples:
         cause = f" First problem: {intake.problems[0]}" if intake.problems else ""
         raise CuspidError(f"Found no readable image in {source}, taken as {layout}.{cause}")
     for item in items:
-        item.view = item.view or view or ("lateral" if item.landmarks else None)
+        stated = item.view if item.view != "photo" else None
+        item.view = stated or view or item.view or ("lateral" if item.landmarks else None)
         item.pixel_mm = item.pixel_mm or pixel_mm
+    _rule_out_in_healthy(items)
+    problems = intake.problems + _unused_options(items, exhaustive, list(renamed or {}))
+    dataset = Dataset(out, header, items, samples)
+    return Imported(dataset, layout, +intake.unmapped, problems, intake.skipped)
+
+
+def import_dataset(source: Path, out: Path, header: Header, **options: object) -> Imported:
+    """`read_dataset`, and save the result."""
+    if (out / "dataset.json").exists() and (other := load_dataset(out).header.name) != header.name:
+        raise CuspidError(f"{out} already holds the dataset '{other}'. Choose another --out.")
+    read: Callable[..., Imported] = read_dataset
+    imported = read(source, out, header, **options)
+    imported.dataset.save()
+    return imported
+
+
+def _rule_out_in_healthy(items: list[Item]) -> None:
+    """To call a whole image healthy denies the diseases that the same source names elsewhere."""
+    named = {label.condition for item in items for label in item.labels} - {"normality"}
+    diseases = [c for c, known in conditions().items() if c in named and known.kind == "yes_no"]
+    for item in items:
+        if item.labels and all(
+            a.condition == "normality" and not (a.box or a.tooth or a.uncertain)
+            for a in item.labels
+        ):
+            item.absent = list(dict.fromkeys(item.absent + diseases))
+
+
+def _unused_options(items: list[Item], exhaustive: list[str], renamed: list[str]) -> list[str]:
     labels = [label for item in items for label in item.labels]
-    names, found = {plain(a.name) for a in labels}, {a.condition for a in labels}
-    intake.problems += [
-        f"--map: no class is called '{n}'." for n in intake.renamed if plain(n) not in names
-    ]
-    intake.problems += [
+    names = {plain(label.name) for label in labels} | {
+        plain(note.text) for item in items for note in item.notes or []
+    }
+    found = {label.condition or (label.tooth and ALL_TEETH) for label in labels}
+    return [
+        f"--map: no class is called '{name}'."
+        for name in renamed
+        if not any(plain(name) in own for own in names)
+    ] + [
         f"--exhaustive: no label is {condition}, so every image counts as free of it."
-        for condition in header.exhaustive
+        for condition in exhaustive
         if condition not in found
     ]
-    dataset = Dataset(out, header, items)
-    dataset.save()
-    return Imported(dataset, layout, intake.unmapped, intake.problems)
-
-
-def _tables_in(folder: Path) -> list[Path]:
-    return [path for path in files_under(folder) if path.suffix.lower() in _TABLE_SUFFIXES]
-
-
-def _layout_of(source: Path, tables: list[Path]) -> Layout:
-    if source.suffix.lower() in (".yaml", ".yml") or class_file(source):
-        return "yolo"
-    if tables:
-        return "csv"
-    for path in files_under(source):
-        if is_label_file(path):
-            raise CuspidError(
-                f"{path} holds YOLO labels, but no data.yaml or classes.txt names them."
-            )
-        if path.suffix.lower() in (".xml", ".json", ".xlsx"):
-            raise CuspidError(
-                f"{path} may hold labels in a format that cannot be imported; YOLO, CSV and class "
-                "folders can. To ignore it, use --format folders."
-            )
-    return "folders"
 
 
 def _known(name: str) -> str:

@@ -25,6 +25,20 @@ _CHOICES: dict[Kind, tuple[str, ...]] = {
 }
 
 
+class Knowledge(BaseModel):
+    """Short notes that built data draws on."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    look: str = ""
+    """Its appearance, as words that can follow "The image shows"."""
+    xray: str = ""
+    """Its appearance on a radiograph, where that differs."""
+    about: str = ""
+    care: str = ""
+    """The usual management, as words that can follow "It usually calls for"."""
+
+
 class Condition(BaseModel):
     """Something that an image can be examined for. By default the answer is yes or no."""
 
@@ -48,6 +62,8 @@ class Condition(BaseModel):
     """For the kind `labels`, the conditions that the answer lists."""
     subject: dict[Language, str] = {}
     """What questions call it, where its name does not fit into a sentence."""
+    notes: dict[Language, Knowledge] = {}
+    """Takes the place of the shipped notes in `knowledge.yaml`."""
     per_side: bool = False
     summarised: bool = True
     """False for what describes one image and says nothing of the patient."""
@@ -89,6 +105,18 @@ def conditions() -> dict[str, Condition]:
         if unknown := set(known[task].members) - shipped.keys() - own.keys():
             raise CuspidError(f"{path}: {task}: unknown members: {', '.join(sorted(unknown))}")
     return known
+
+
+@cache
+def _shipped_notes() -> dict[str, dict[Language, Knowledge]]:
+    return {
+        task: {"zh": Knowledge(**own.pop("zh", {})), "en": Knowledge(**own)}
+        for task, own in packaged("knowledge.yaml").items()
+    }
+
+
+def knowledge(task: str, lang: Language = "en") -> Knowledge:
+    return (conditions()[task].notes or _shipped_notes().get(task, {})).get(lang, Knowledge())
 
 
 def tasks_for(view: View) -> list[str]:

@@ -21,6 +21,7 @@ View = Literal[
 ]
 VIEWS: tuple[View, ...] = get_args(View)
 PHOTO_VIEWS: tuple[View, ...] = ("front", "left", "right", "upper", "lower", "photo")
+RADIOGRAPHS: tuple[View, ...] = ("panoramic", "lateral", "periapical", "bitewing")
 
 # Earlier rows win: "left bitewing" is a bitewing, and "right lateral photo" a buccal photo.
 _WORDS: list[tuple[View, str]] = [

@@ -9,19 +9,15 @@ from cuspid.evaluation.facts import Facts
 from cuspid.evaluation.judges.offline import OfflineJudge
 from cuspid.evaluation.judges.protocol import Case, Judge
 from cuspid.evaluation.records import Grade, Graded, Prediction, Verdict
-from cuspid.evaluation.runs import Progress
 from cuspid.evaluation.suites.base import Suite
 from cuspid.evaluation.suites.metadent import caption_of
+from cuspid.jobs.progress import Progress, silent
 from cuspid.vlm.parsing.answers import no_answer
 from cuspid.vlm.parsing.mentions import prepared
 from cuspid.vlm.parsing.sections import split_sections
 
 MAX_REPLY = 200_000
 """Characters. The rest of a longer reply is not read."""
-
-
-def silent(*_: object) -> None:
-    pass
 
 
 @dataclass(frozen=True)

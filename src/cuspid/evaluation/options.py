@@ -18,11 +18,12 @@ from cuspid.evaluation.judges.protocol import Judge
 from cuspid.evaluation.marking import Marker
 from cuspid.evaluation.prompts import Prompts
 from cuspid.evaluation.records import Verdict
-from cuspid.evaluation.runs import Answerer, Progress, RunSettings
+from cuspid.evaluation.runs import Answerer, RunSettings
 from cuspid.evaluation.scoring import Scorer
 from cuspid.evaluation.suites.base import Asking, Suite
 from cuspid.files import PathLike
 from cuspid.jobs.journal import Journal
+from cuspid.jobs.progress import Progress
 from cuspid.reading.evidence import check_masks
 from cuspid.reading.models import ModelOptions, open_model
 from cuspid.reading.reader import Reader

@@ -1,7 +1,7 @@
 """A run's folder: its settings, and the replies so far."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -13,9 +13,7 @@ from cuspid.evaluation.asking import Batch
 from cuspid.evaluation.records import RUN_FORMAT, Prediction
 from cuspid.files import read_text, write_text
 from cuspid.jobs.journal import Journal
-
-Progress = Callable[[str, int, int, int], None]
-"""Takes what is being done, the items done and in all, and the tokens spent."""
+from cuspid.jobs.progress import Progress
 
 SETTINGS_FILE = "run.json"
 SCORES_FILE = "scores.json"

@@ -11,6 +11,7 @@ import numpy as np
 import pi_heif
 from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
 
+from cuspid.files import replacing
 from cuspid.imaging.picture import (
     MAX_PIXELS,
     Picture,
@@ -63,6 +64,27 @@ def load_raster(path: Path | BytesIO) -> Picture:
     if square is not pixels:
         notes.append("squared_pixels")
     return Picture(square, notes=tuple(notes))
+
+
+def load_mask(path: Path) -> Pixels:
+    """A number for each pixel: its grey level, its palette index, or its colour as 0xRRGGBB."""
+    with _opened(path) as image:
+        ImageOps.exif_transpose(image, in_place=True)
+        if len(image.getbands()) == 1:
+            return np.asarray(image).astype(np.int32)
+        rgb = _pixels(image).astype(np.int32)
+    return rgb[..., 0] if not np.ptp(rgb, 2).any() else np.asarray(rgb @ (65536, 256, 1))
+
+
+def encoded(pixels: Pixels, suffix: str) -> bytes:
+    """A JPEG or PNG of the pixels alone, without any metadata."""
+    bgr = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
+    return cv2.imencode(suffix, bgr)[1].tobytes()
+
+
+def save_raster(path: Path, pixels: Pixels) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(encoded(pixels, path.suffix))
 
 
 def _is_sideways(image: Image.Image) -> bool:

@@ -10,7 +10,7 @@ from cuspid.datasets.benchmarks.questions import Benchmark, Question
 from cuspid.stats.significance import evenness_p
 
 SKEW_LEVEL = 0.01
-_CITES_UNSEEN_TEXT = re.compile(
+CITES_UNSEEN_TEXT = re.compile(
     r"\b(?:the|this|provided|given) (?:description|annotation)s?\b", re.IGNORECASE
 )
 
@@ -45,7 +45,7 @@ _FAULTS: dict[str, tuple[str, Callable[[Question], object]]] = {
     ),
     "cites_description": (
         "The question cites a description that the model never sees",
-        lambda q: q.options and _CITES_UNSEEN_TEXT.search(q.text),
+        lambda q: q.options and CITES_UNSEEN_TEXT.search(q.text),
     ),
     "empty_area": ("The area is empty", lambda q: q.area is not None and not q.area.strip()),
 }

@@ -141,6 +141,7 @@ angles_classification:
   views: [left, right]
   kind: class
   per_side: true
+  labels: [Angle class, molar class]
 skeletal_classification:
   en: skeletal classification
   zh: 骨性分类
@@ -149,6 +150,7 @@ skeletal_classification:
   family: mal
   views: [lateral]
   kind: class
+  labels: [skeletal class]
 dental_crowding:
   en: dental crowding
   zh: 拥挤
@@ -315,6 +317,7 @@ normality:
   en: a healthy appearance
   zh: 外观健康
   oralgpt: [Normality]
+  labels: [healthy, normal]
   views: [front, left, right, upper, lower]
   summarised: false
 orthodontic_treatment:
@@ -457,7 +460,7 @@ tooth_fracture:
   en: tooth fracture
   zh: 牙折
   views: []
-  synonyms: [fractured tooth, fractured, chipped, chipping, crown fracture, root fracture, enamel defect, 牙体缺损]
+  synonyms: [fractured tooth, fractured, chip, chipped, chipping, crown fracture, root fracture, enamel defect, 牙体缺损]
 tooth_erosion:
   en: dental erosion
   zh: 牙酸蚀
@@ -487,6 +490,34 @@ supernumerary_tooth:
   zh: 多生牙
   views: []
   synonyms: [supernumerary, mesiodens, extra tooth, 额外牙]
+canine_relationship:
+  en: canine relationship
+  zh: 尖牙关系
+  subject: {en: canine class, zh: 尖牙关系}
+  family: mal
+  views: []
+  kind: class
+  labels: [canine class]
+cold_sore:
+  en: cold sore
+  zh: 唇疱疹
+  views: []
+  synonyms: [herpes labialis]
+gingivostomatitis:
+  en: gingivostomatitis
+  zh: 龈口炎
+  views: []
+oral_lichen_planus:
+  en: oral lichen planus
+  zh: 口腔扁平苔藓
+  views: []
+  synonyms: [lichen planus, 扁平苔藓]
+  labels: [OLP]
+oral_candidiasis:
+  en: oral candidiasis
+  zh: 口腔念珠菌病
+  views: []
+  synonyms: [oral thrush, thrush, candidiasis, 鹅口疮]
 jaw_cyst:
   en: cyst
   zh: 囊肿
@@ -510,4 +541,5 @@ cvm_stage:
   zh: 颈椎成熟度分期
   subject: {en: cervical vertebral maturation (CVM) stage, zh: 颈椎成熟度（CVM）分期}
   kind: stage
+  labels: [CVM]
   views: [lateral]

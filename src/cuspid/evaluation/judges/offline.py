@@ -6,10 +6,10 @@ from functools import cache
 from statistics import fmean
 
 from cuspid.dental.photo_classes import class_of
+from cuspid.dental.related import likeness
 from cuspid.evaluation.facts import Facts, Reference
 from cuspid.evaluation.geometry import distances, matched_ious
 from cuspid.evaluation.judges.protocol import Case, counted
-from cuspid.evaluation.prompts import packaged
 from cuspid.evaluation.records import Verdict
 
 BY_WORDS = "word overlap"
@@ -133,8 +133,7 @@ def _findings(
 
 @cache
 def _likeness(first: str, second: str) -> float:
-    rows = (row for row in packaged("related.yaml") if {first, second} <= set(row["conditions"]))
-    return 1.0 if first == second else max((float(row["credit"]) for row in rows), default=0.0)
+    return 1.0 if first == second else likeness().get((first, second), 0.0)
 
 
 def _share(true: set[str], said: set[str]) -> float:

@@ -31,7 +31,7 @@ def loading(name: str) -> Iterator[None]:
         raise ModelUnavailableError(f"Cannot load {name}: {cause}") from None
 
 
-def _file(name: str, file: str) -> Path | None:
+def file_in(name: str, file: str) -> Path | None:
     found = cached_file(name, file, _raise_exceptions_for_missing_entries=False)
     return Path(found) if found else None
 
@@ -51,10 +51,10 @@ class Checkpoint:
             if given.startswith((".", "/", "~", "\\")) and not Path(given).is_dir():
                 raise CuspidError(f"No such model folder: {given}")
         with loading(name):
-            config = _file(name, "config.json")
-            if config is None and not adapter and (own := _file(name, "adapter_config.json")):
+            config = file_in(name, "config.json")
+            if config is None and not adapter and (own := file_in(name, "adapter_config.json")):
                 return cls.find(json.loads(read_text(own))["base_model_name_or_path"], name)
-            lora = _file(adapter, "adapter_config.json") if adapter else None
+            lora = file_in(adapter, "adapter_config.json") if adapter else None
             if config is None or (adapter and lora is None):
                 lacking = (
                     f"{name} has no config"

@@ -135,11 +135,18 @@ def landmark_named(label: str | None) -> str | None:
 
 def in_image_pixels(reply: str, canvas: Canvas) -> str:
     """The reply with every coordinate rewritten in pixels of the original image."""
-    if canvas.extent_wh == canvas.original_wh:
+    return _rescaled(reply, canvas.extent_wh, canvas.original_wh)
+
+
+def in_model_units(text: str, canvas: Canvas) -> str:
+    """The reverse of `in_image_pixels`."""
+    return _rescaled(text, canvas.original_wh, canvas.extent_wh)
+
+
+def _rescaled(reply: str, old_wh: tuple[int, int], new_wh: tuple[int, int]) -> str:
+    if old_wh == new_wh:
         return reply
-    zoom = [
-        ours / theirs for ours, theirs in zip(canvas.original_wh, canvas.extent_wh, strict=True)
-    ]
+    zoom = [new / old for new, old in zip(new_wh, old_wh, strict=True)]
     pieces, done = [], 0
     for shape in _every_shape(reply):
         wanted = list(enumerate(shape.numbers)) if max(shape.numbers) > 1 else []

@@ -1,5 +1,5 @@
 # The credit that the offline judge gives for naming a condition in place of another in the same
-# row. The rows are model-written, on clinical grounds.
+# row. Builders never deny one where another is present. Model-written, on clinical grounds.
 - {credit: 1.0, conditions: [oral_cancer, oral_squamous_cell_carcinoma]}
 - {credit: 1.0, conditions: [orthodontic_treatment, orthodontic_brace, fixed_orthodontic_device]}
 - {credit: 1.0, conditions: [tooth_misalignment, malocclusion]}

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from cuspid.datasets.format import Item, Split
-from cuspid.datasets.source import Intake, images_under, split_named
+from cuspid.datasets.importers.intake import Intake, images_under, split_named
 from cuspid.dental.geometry import bounds
 from cuspid.errors import CuspidError
 from cuspid.files import read_text, read_yaml

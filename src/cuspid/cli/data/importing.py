@@ -1,32 +1,22 @@
-"""`cuspid data`."""
+"""`cuspid data import`."""
 
-import json
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from cuspid.cli import console
+from cuspid.cli.data.common import Format, Images, Json, finish, say, say_counts, say_json
 from cuspid.dental.teeth import Notation
 from cuspid.dental.views import View
 
-app = typer.Typer(no_args_is_help=True, help="Prepare labelled data.")
 
-_PROBLEMS_SHOWN = 20
-
-
-@app.command("import")
 def import_(
-    source: Annotated[Path, typer.Argument(help="A YOLO folder, a CSV file, or class folders.")],
+    source: Annotated[Path, typer.Argument(help="A folder of labelled images, or a label file.")],
     out: Annotated[Path, typer.Option(help="Folder for the dataset.")],
-    layout: Annotated[
-        Literal["yolo", "csv", "folders"] | None,
-        typer.Option("--format", help="The source's format, if not the one detected."),
-    ] = None,
-    images: Annotated[
-        Path | None, typer.Option(help="Where a CSV's image paths start, if not beside it.")
-    ] = None,
+    layout: Format = None,
+    images: Images = None,
     view: Annotated[
         View | None, typer.Option(case_sensitive=False, help="The view of images that state none.")
     ] = None,
@@ -37,20 +27,27 @@ def import_(
         Notation | None, typer.Option(case_sensitive=False, help="How the source numbers teeth.")
     ] = None,
     rename: Annotated[
-        list[str] | None, typer.Option("--map", help="CLASS=CONDITION; may be repeated.")
+        list[str] | None,
+        typer.Option("--map", help="CLASS=CONDITION, or CLASS=none; may be repeated."),
     ] = None,
     exhaustive: Annotated[
         list[str] | None,
-        typer.Option(help="A condition that is labelled wherever it occurs; may be repeated."),
+        typer.Option(help="A condition, or 'teeth', labelled wherever it occurs; may be repeated."),
     ] = None,
     turned: Annotated[
         bool, typer.Option("--turned", help="Some radiographs are sideways or upside down.")
     ] = False,
+    mirrored: Annotated[
+        bool, typer.Option("--mirrored", help="Some images are mirrored, so sides are unknown.")
+    ] = False,
+    family: Annotated[
+        str | None, typer.Option(help="The model preset whose coordinates conversations use.")
+    ] = None,
     name: Annotated[str | None, typer.Option(help="By default, the source's name.")] = None,
     credit: Annotated[str, typer.Option("--source", help="Who published it.")] = "not stated",
     licence: Annotated[str, typer.Option(help="Its terms of use.")] = "none stated",
     labelled_by: Annotated[str, typer.Option(help="Who or what made the labels.")] = "not stated",
-    as_json: Annotated[bool, typer.Option("--json", help="Print the counts as JSON.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Turn labelled images into a Cuspid dataset."""
     from cuspid.datasets.format import Header
@@ -63,6 +60,7 @@ def import_(
         labelled_by=labelled_by,
         exhaustive=exhaustive or [],
         upright=not turned,
+        sides_known=not mirrored,
     )
     result = import_dataset(
         source,
@@ -74,6 +72,7 @@ def import_(
         pixel_mm=pixel_mm,
         notation=notation,
         renamed=console.pairs(rename, "--map"),
+        family=family,
     )
     items = result.dataset.items
     labels = [label for item in items for label in item.labels]
@@ -85,23 +84,17 @@ def import_(
     }
     totals = {
         "images": len(items),
+        "conversations": len(result.dataset.samples),
+        "skipped": result.skipped,
         "teeth": sum(bool(label.tooth) for label in labels),
         "landmarks": sum(len(item.landmarks) for item in items),
     }
     if as_json:
-        console.print_json(json.dumps({**totals, **counts, "problems": result.problems}))
+        say_json({"format": result.layout, **totals, **counts, "problems": result.problems})
     else:
         found = ", ".join(f"{count} {what}" for what, count in totals.items() if count)
-        console.out.print(console.text(f"{out}: {found}, from {result.layout}"), soft_wrap=True)
-        for what, tally in counts.items():
-            if tally:
-                listed = ", ".join(f"{key} {count}" for key, count in tally.items())
-                console.out.print(console.text(f"  {what}: {listed}"))
+        say(f"{out}: {found}, from {result.layout}")
+        say_counts(counts)
         if result.unmapped:
-            console.out.print("  Unmapped classes are kept. Map one with --map CLASS=CONDITION.")
-    for problem in result.problems[:_PROBLEMS_SHOWN]:
-        console.err.print(console.text(problem, "yellow"), soft_wrap=True)
-    if more := result.problems[_PROBLEMS_SHOWN:]:
-        console.err.print(f"And {len(more)} more problems; --json lists them all.")
-    if result.problems:
-        raise typer.Exit(1)
+            say("  Unmapped classes are kept. Map one with --map CLASS=CONDITION.")
+    finish(result.problems)

@@ -1,11 +1,12 @@
-"""CSV tables of labels, boxes or cephalometric landmarks."""
+"""CSV and Excel tables of labels, boxes or cephalometric landmarks."""
 
 from pathlib import Path
 
-from cuspid.datasets.format import Item
-from cuspid.datasets.source import Intake, UndeclaredNotationError, split_named
-from cuspid.dental.cephalometry import LANDMARKS, PIXEL_MM_RANGE
-from cuspid.dental.conditions import condition_named
+from cuspid.datasets.format import Item, Label, Sex
+from cuspid.datasets.importers.intake import Intake, check_size, split_named
+from cuspid.datasets.importers.names import answer_in
+from cuspid.dental.cephalometry import FURTHER_LANDMARKS, LANDMARKS, PIXEL_MM_RANGE
+from cuspid.dental.conditions import conditions
 from cuspid.dental.geometry import Box
 from cuspid.dental.views import VIEWS
 from cuspid.errors import CuspidError
@@ -14,8 +15,24 @@ from cuspid.tables import Row, Table, column_key, read_table
 IMAGE = ("image", "imagepath", "filename", "file", "filepath", "path", "imagename", "imagefile")
 CLASS = ("class", "label", "classname", "category", "condition", "diagnosis", "finding")
 CORNERS = (("xmin", "x1"), ("ymin", "y1"), ("xmax", "x2"), ("ymax", "y2"))
-_OTHER = ("width", "height", "split", "patient", "patientid", "view", "tooth", "pixelmm")
-_YES, _NO = ("1", "1.0", "yes", "y", "true", "present"), ("0", "0.0", "no", "n", "false", "absent")
+_TEXTS = {
+    "patient": ("patient", "patientid"),
+    "description": ("description", "caption"),
+    "history": ("history",),
+    "plan": ("plan", "treatmentplan"),
+    "source": ("source",),
+    "licence": ("licence", "license"),
+    "labelled_by": ("labelledby", "labeledby", "annotator"),
+}
+_OTHER = ("width", "height", "split", "view", "tooth", "pixelmm", "age", "sex", "gender")
+_SEXES: dict[str, Sex] = {
+    **dict.fromkeys(("f", "female", "woman", "女"), "female"),
+    **dict.fromkeys(("m", "male", "man", "男"), "male"),
+    **dict.fromkeys(("o", "x", "other"), "other"),
+}
+_UNKNOWN = ("", "na", "n/a", "unknown", "u", "-")
+_UNSURE = ("?", "uncertain", "unsure", "maybe", "possible")
+YES, NO = ("1", "1.0", "yes", "y", "true", "present"), ("0", "0.0", "no", "n", "false", "absent")
 
 
 def import_table(intake: Intake, path: Path) -> None:
@@ -26,37 +43,22 @@ def import_table(intake: Intake, path: Path) -> None:
     )
     landmarks = _landmark_columns(table)
     used = {*IMAGE, *CLASS, *_OTHER, *sum(CORNERS, ()), *sum(landmarks.values(), ())}
+    used.update(*_TEXTS.values())
     flags = {
         key: heading
         for key, heading in table.headings.items()
-        if key not in used and (condition_named(heading) or heading in intake.renamed)
+        if key not in used and intake.names.condition(heading)
     }
     if ignored := [h for key, h in table.headings.items() if key not in used | flags.keys()]:
         intake.problems.append(f"{path}: columns not understood: {', '.join(ignored)}.")
     for row in table.rows:
-        image = _find_image(row.text(*IMAGE), path, intake.root)
-        if image is None:
-            intake.problems.append(f"{row.place}: no image '{row.text(*IMAGE)}'; left out.")
-        elif item := intake.item(image):
-            item.split = intake.split_of(path) or item.split
-            try:
+        if item := intake.labelled(row.text(*IMAGE), path, row.place):
+            with intake.whole(item):
                 _describe(item, row)
                 _check_size(item, row)
                 _add_class(intake, item, row)
                 _add_flags(intake, item, row, flags)
                 _add_landmarks(item, row, landmarks)
-            except UndeclaredNotationError:
-                raise
-            except CuspidError as error:
-                # Kept with some of its labels or in the wrong split, the image would mislead.
-                intake.problems.append(f"{error} Its image is left out.")
-                intake.items[image] = None
-
-
-def _find_image(name: str, table: Path, root: Path) -> Path | None:
-    folders = (table.parent, table.parent / "images", table.with_suffix(""), root, root / "images")
-    places = (folder / name.replace("\\", "/") for folder in folders)
-    return next((place for place in places if len(name) < 1024 and place.is_file()), None)
 
 
 def _landmark_columns(table: Table) -> dict[str, tuple[str, str]]:
@@ -64,7 +66,7 @@ def _landmark_columns(table: Table) -> dict[str, tuple[str, str]]:
     keys = table.headings.keys()
     numbered = "19x" in keys and "20x" not in keys
     found = {}
-    for number, (name, short) in enumerate(LANDMARKS.items(), start=1):
+    for number, (name, short) in enumerate((LANDMARKS | FURTHER_LANDMARKS).items(), start=1):
         stems = [name, *([short] if short.isalpha() else []), *([str(number)] if numbered else [])]
         for stem in map(column_key, stems):
             if {f"{stem}x", f"{stem}y"} <= keys:
@@ -81,7 +83,16 @@ def _describe(item: Item, row: Row) -> None:
         if not (view := next((view for view in VIEWS if view == text.lower()), None)):
             raise CuspidError(f"{row.place}: view should be one of {', '.join(VIEWS)}.")
         item.view = view
-    item.patient = row.text("patient", "patientid") or item.patient
+    for name, keys in _TEXTS.items():
+        setattr(item, name, row.text(*keys) or getattr(item, name))
+    if (age := row.number("age")) is not None:
+        if not 0 <= age <= 130:
+            raise CuspidError(f"{row.place}: age should be in years, from 0 to 130.")
+        item.age = age
+    if (text := row.text("sex", "gender").casefold()) not in _UNKNOWN:
+        if text not in _SEXES:
+            raise CuspidError(f"{row.place}: sex should be female, male or other, not '{text}'.")
+        item.sex = _SEXES[text]
     if (pixel_mm := row.number("pixelmm")) is not None:
         low, high = PIXEL_MM_RANGE
         if not low <= pixel_mm <= high:
@@ -90,12 +101,11 @@ def _describe(item: Item, row: Row) -> None:
 
 
 def _check_size(item: Item, row: Row) -> None:
-    width, height = row.number("width") or item.width, row.number("height") or item.height
-    if (width, height) != (item.width, item.height):
-        raise CuspidError(
-            f"{row.place}: labelled at {width:g} x {height:g}, but the upright image is "
-            f"{item.width} x {item.height}."
-        )
+    width, height = row.number("width"), row.number("height")
+    try:
+        check_size(item, width, height)
+    except CuspidError as error:
+        raise CuspidError(f"{row.place}: {error}") from None
 
 
 def _add_class(intake: Intake, item: Item, row: Row) -> None:
@@ -109,7 +119,7 @@ def _add_class(intake: Intake, item: Item, row: Row) -> None:
             raise CuspidError(f"{row.place}: the box should be in pixels, not fractions.")
         if box and (box[2] > 1.1 * item.width or box[3] > 1.1 * item.height):
             raise CuspidError(f"{row.place}: the box exceeds {item.width} x {item.height} pixels.")
-        tooth = intake.tooth(row.text("tooth").removesuffix(".0"))
+        tooth = intake.names.tooth(row.text("tooth").removesuffix(".0"))
         if row.text("tooth") and not tooth:
             raise CuspidError(
                 f"{row.place}: '{row.text('tooth')}' is no tooth in the --notation given."
@@ -120,11 +130,20 @@ def _add_class(intake: Intake, item: Item, row: Row) -> None:
 def _add_flags(intake: Intake, item: Item, row: Row, flags: dict[str, str]) -> None:
     for key, heading in flags.items():
         text = row.text(key).casefold()
-        if text in _YES:
-            intake.add_label(item, heading, row.place)
-        elif text in _NO:
-            item.absent.append(intake.meaning(heading)[0] or heading)
-        elif text not in ("", "na", "n/a", "?", "unknown"):
+        task = str(intake.names.condition(heading))
+        if text in _UNKNOWN:
+            continue
+        if (known := conditions()[task]).kind != "yes_no":
+            if not (answer := answer_in(text, task)):
+                wanted = ", ".join(known.choices) or "left out"
+                raise CuspidError(f"{row.place}: {heading} should be {wanted}, not '{text}'.")
+            item.labels.append(Label(name=f"{heading} {answer}", condition=task, answer=answer))
+        elif text in YES + _UNSURE:
+            if not any(label.condition == task for label in item.labels):
+                intake.add_label(item, heading, row.place, uncertain=text in _UNSURE)
+        elif text in NO:
+            item.absent += [task] * (task not in item.absent)
+        else:
             raise CuspidError(f"{row.place}: {heading} should be yes, no or blank, not '{text}'.")
     if both := {label.condition for label in item.labels}.intersection(item.absent):
         raise CuspidError(f"{row.place}: the rows say both yes and no to {both.pop()}.")

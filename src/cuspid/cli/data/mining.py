@@ -1,0 +1,58 @@
+"""`cuspid data mine`."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cuspid.cli import console
+from cuspid.cli.data.common import Json, Seed, finish, say, say_json
+from cuspid.errors import missing_extra
+
+
+def mine(
+    folder: Annotated[Path, typer.Argument(help="The images to search.")],
+    out: Annotated[Path, typer.Option(help="Folder for the rankings. It remembers every round.")],
+    positive: Annotated[
+        list[Path] | None, typer.Option(help="A wanted image, or a folder; may be repeated.")
+    ] = None,
+    negative: Annotated[
+        list[Path] | None, typer.Option(help="An unwanted image, or a folder; may be repeated.")
+    ] = None,
+    corrections: Annotated[
+        list[Path] | None, typer.Option(help="A table of image and wanted, besides review.csv.")
+    ] = None,
+    review: Annotated[int, typer.Option(min=0, help="Doubtful images to ask about.")] = 20,
+    pick: Annotated[int, typer.Option(min=0, help="Varied wanted images to label.")] = 50,
+    encoder: Annotated[
+        str, typer.Option(help="An image encoder's name or folder.")
+    ] = "facebook/dinov2-small",
+    device: Annotated[str | None, typer.Option(help="cpu, cuda or mps.")] = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Rank a folder by likeness to a few examples. Correct review.csv and run it again."""
+    if not all(map(find_spec, ("torch", "transformers"))):
+        raise missing_extra("Mining", "vlm")
+    from cuspid.datasets.mining.rounds import Mine
+
+    with console.Meter() as meter:
+        result = Mine(folder, out, encoder, device).round(
+            positive or [],
+            negative or [],
+            corrections or [],
+            review=review,
+            pick=pick,
+            seed=seed,
+            progress=meter,
+        )
+    if as_json:
+        say_json(result.model_dump())
+    else:
+        say(
+            f"From {result.positives} positive and {result.negatives} negative examples: "
+            f"{result.accepted} of {result.images} images accepted, {len(result.picked)} picked."
+        )
+        say(f"Look at {out / 'review.html'}, fill in review.csv, and run this again.")
+    finish(result.problems)

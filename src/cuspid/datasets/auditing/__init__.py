@@ -1,0 +1,1 @@
+"""Finding what would make a dataset mislead: copies, leaks, conflicts and shortcuts."""

@@ -1,0 +1,1 @@
+"""Turning labels into training data and benchmark questions."""

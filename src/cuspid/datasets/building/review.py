@@ -1,0 +1,118 @@
+"""A sample of built items to read beside their images, and the error rates that it yields."""
+
+import random
+from collections import Counter, defaultdict
+from functools import partial
+from itertools import zip_longest
+from pathlib import Path
+
+import cv2
+from pydantic import BaseModel
+
+from cuspid.datasets.building.checks import ERRORS
+from cuspid.datasets.format import Dataset, Sample
+from cuspid.datasets.importers.intake import pictures_of
+from cuspid.datasets.pages import Section, Strip, save_page, tile
+from cuspid.dental.conditions import plain
+from cuspid.errors import CuspidError
+from cuspid.imaging.picture import Pixels
+from cuspid.specialists.frames import shrink
+from cuspid.stats.intervals import Estimate, proportion
+from cuspid.tables import Table, read_table, write_table
+from cuspid.vlm.parsing.shapes import shapes_in
+
+SIDE = 440
+_FINE = ("ok", "none", "no", "correct", "good")
+_MARK = (0, 255, 160)
+
+
+class ErrorRates(BaseModel):
+    reviewed: int
+    any_error: Estimate
+    by_type: dict[str, Estimate]
+    by_builder: dict[str, Estimate]
+
+
+def draw_review(dataset: Dataset, out: Path, count: int, seed: int) -> list[Sample]:
+    """Write `review.html` and `review.csv`. Builders take turns, so that small ones are seen."""
+    table = out / "review.csv"
+    if table.exists() and any(row.text("error") for row in _read(table).rows):
+        raise CuspidError(f"{table} already holds verdicts. Choose another --out.")
+    rng, groups = random.Random(seed), defaultdict(list)
+    for sample in dataset.samples:
+        groups[sample.kind].append(sample)
+    turns = zip_longest(*(rng.sample(own, min(count, len(own))) for own in groups.values()))
+    if not (chosen := [sample for turn in turns for sample in turn if sample][:count]):
+        raise CuspidError(f"{dataset.folder} has no samples. Make them with 'cuspid data build'.")
+    note = f"In the error column of review.csv, write ok, or any of: {', '.join(ERRORS)}."
+    strips = [_strip(dataset, sample, n) for n, sample in enumerate(chosen, 1)]
+    save_page(out / "review.html", "Review", [Section(dataset.header.name, note, strips=strips)])
+    rows = ([n, sample.id, sample.kind, None, None] for n, sample in enumerate(chosen, 1))
+    write_table(table, [["number", "id", "builder", "error", "comment"], *rows])
+    return chosen
+
+
+def _strip(dataset: Dataset, sample: Sample, number: int) -> Strip:
+    items = [dataset.by_image[image] for image in sample.images]
+    texts = [(str(turn.role), turn.text) for turn in sample.conversation()]
+    texts += [("text", sample.text)] if sample.text else []
+    said = "\n".join(text for _, text in texts)
+    names = dict.fromkeys(a.name + " (uncertain)" * a.uncertain for i in items for a in i.labels)
+    side = SIDE if len(items) < 3 else SIDE // 3
+    tiles = [
+        tile(partial(_marked, dataset.path_of(item), said * (n == 0)), item.source or "", side=side)
+        for n, item in enumerate(items)
+    ]
+    texts += [("labels", ", ".join(names))] * bool(names)
+    return Strip(tiles, f"{number}. {sample.id} ({sample.stage}, {sample.split})", texts)
+
+
+def _marked(path: Path, text: str) -> Pixels:
+    """The image with the text's own boxes and points, so that a wrong one shows."""
+    picture = pictures_of(path)[0]
+    zoom = SIDE / max(picture.size_wh)
+    width, height = (max(round(side * zoom), 1) for side in picture.size_wh)
+    small = shrink(picture.pixels, (width, height))
+    pixels = cv2.merge([small] * 3) if small.ndim == 2 else small
+    for shape in shapes_in(text):
+        x, y, *far = (round(number * zoom) for number in shape.numbers)
+        if far:
+            cv2.rectangle(pixels, (x, y), far, _MARK, 2)
+        else:
+            cv2.circle(pixels, (x, y), 3, _MARK, -1)
+    return pixels
+
+
+def _read(table: Path) -> Table:
+    return read_table(table, {"id", "error"}.issubset, "the columns id and error")
+
+
+def error_rates(dataset: Dataset, table: Path) -> ErrorRates:
+    """A blank verdict means not reviewed."""
+    kinds, types = {s.id: s.kind for s in dataset.samples}, {plain(e): e for e in ERRORS}
+    verdicts: dict[str, set[str]] = {}
+    for row in _read(table).rows:
+        if text := row.text("error"):
+            if row.text("id") not in kinds:
+                raise CuspidError(
+                    f"{row.place}: {dataset.folder} has no sample '{row.text('id')}'."
+                )
+            words = {plain(word) for word in text.replace(";", ",").split(",")} - {"", *_FINE}
+            if words - types.keys():
+                raise CuspidError(
+                    f"{row.place}: '{text}' should be ok, or of: {', '.join(ERRORS)}."
+                )
+            verdicts.setdefault(row.text("id"), set()).update(types[word] for word in words)
+    if not verdicts:
+        raise CuspidError(f"{table} has no verdicts yet. Write ok or a type of error in each row.")
+    total, counts = len(verdicts), Counter(error for own in verdicts.values() for error in own)
+    seen, wrong = (
+        Counter(kinds[n] for n in verdicts),
+        Counter(kinds[n] for n in verdicts if verdicts[n]),
+    )
+    return ErrorRates(
+        reviewed=total,
+        any_error=proportion(wrong.total(), total),
+        by_type={error: proportion(counts[error], total) for error in ERRORS if counts[error]},
+        by_builder={kind: proportion(wrong[kind], count) for kind, count in seen.items()},
+    )

@@ -1,0 +1,154 @@
+"""What is known of one image. Builders see labels only through this, so no doubt reaches them."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from cuspid.datasets.building.words import (
+    look_of,
+    name_of,
+    place_words,
+    sentence,
+    teeth_words,
+    templates,
+    view_words,
+)
+from cuspid.datasets.format import ALL_TEETH, Header, Item, Label
+from cuspid.dental.cephalometry import measure
+from cuspid.dental.conditions import conditions, knowledge
+from cuspid.dental.geometry import Box, centre
+from cuspid.dental.norms import default_norms
+from cuspid.dental.related import akin
+from cuspid.dental.teeth import PERMANENT
+
+BORDERLINE_ANB = 0.5
+"""Degrees from a cut-off, within which two tracings would often disagree on the class."""
+
+
+@dataclass(frozen=True)
+class Truth:
+    item: Item
+    header: Header
+
+    @cached_property
+    def _sure(self) -> dict[str, list[Label]]:
+        found = defaultdict(list)
+        for label in self.item.labels:
+            if label.condition in conditions() and not label.uncertain:
+                found[str(label.condition)].append(label)
+        return dict(found)
+
+    @cached_property
+    def present(self) -> list[str]:
+        """The conditions that the image shows."""
+        named = (task for task in self._sure if conditions()[task].kind == "yes_no")
+        return [task for task in named if task != "normality"]
+
+    @cached_property
+    def healthy(self) -> bool:
+        """Whether the whole image was called healthy, or has meta-labels that list nothing."""
+        whole = any(not (a.box or a.tooth) for a in self._sure.get("normality", []))
+        others = any(label.condition != "normality" for label in self.item.labels)
+        return (whole or self.item.notes is not None) and not others
+
+    @cached_property
+    def unsure(self) -> set[str]:
+        """Conditions with any uncertain label, even beside a sure one."""
+        return {a.condition for a in self.item.labels if a.condition and a.uncertain}
+
+    @cached_property
+    def absent(self) -> list[str]:
+        """Ruled out, and not easily confused with anything that is or may be there."""
+        near = {other for task in (*self.present, *self.unsure) for other in akin(task)}
+        stated = dict.fromkeys(self.item.absent + self.header.exhaustive)
+        known = (task for task in stated if task in conditions() and task not in near)
+        return [task for task in known if conditions()[task].kind == "yes_no"]
+
+    @cached_property
+    def answers(self) -> dict[str, str]:
+        """Classes and stages. The skeletal class follows from landmarks if it is not given."""
+        given = {task: {a.answer for a in own if a.answer} for task, own in self._sure.items()}
+        found = {task: own.pop() for task, own in given.items() if len(own) == 1}
+        anb, norm = self.measurements.get("ANB"), default_norms().norms["ANB"]
+        if anb is not None and min(abs(anb - norm.low), abs(anb - norm.high)) > BORDERLINE_ANB:
+            sides = {"within": "I", "high": "II", "low": "III"}
+            found.setdefault("skeletal_classification", sides[norm.side(anb)])
+        return {task: answer for task, answer in found.items() if task not in self.unsure}
+
+    @cached_property
+    def measurements(self) -> dict[str, float]:
+        return measure(self.item.landmarks, self.item.pixel_mm)
+
+    @cached_property
+    def teeth(self) -> dict[str, Box]:
+        """The permanent teeth that have a box of their own."""
+        own = [a for a in self.item.labels if a.tooth and not (a.condition or a.uncertain)]
+        boxes = {label.tooth: label.box for label in own}
+        if len(boxes) < len(own) or not self.header.sides_known:
+            return {}
+        return {fdi: box for fdi in PERMANENT if (box := boxes.get(fdi))}
+
+    @property
+    def all_teeth(self) -> bool:
+        return ALL_TEETH in self.header.exhaustive and bool(self.teeth)
+
+    def boxes(self, task: str) -> list[Box]:
+        """From left to right. None, unless every site has one."""
+        boxes = [label.box for label in self._sure.get(task, [])]
+        whole = all(boxes) and task not in self.unsure
+        return sorted(set(filter(None, boxes))) if whole else []
+
+    def teeth_with(self, task: str) -> list[str]:
+        """None, unless every site has a number."""
+        teeth = [label.tooth for label in self._sure.get(task, [])]
+        whole = all(teeth) and task not in self.unsure and self.header.sides_known
+        return sorted(set(filter(None, teeth))) if whole else []
+
+    def is_complete(self, task: str) -> bool:
+        """Whether every site of a condition is labelled."""
+        declared = task in self.header.exhaustive or self.item.notes is not None
+        return declared and task not in self.unsure
+
+    def where(self, task: str) -> str:
+        """With a leading space, or empty."""
+        if teeth := self.teeth_with(task):
+            return f" at {teeth_words(teeth)}"
+        points = [centre(box) for box in self.boxes(task)]
+        return f" {place_words(points, (self.item.width, self.item.height))}" if points else ""
+
+    def finding(self, task: str) -> str:
+        return name_of(task, len(self.teeth_with(task) or self.boxes(task)))
+
+    def look(self, task: str) -> str:
+        return look_of(task, self.item.view) or f"the appearance of {name_of(task)}"
+
+    def class_look(self, task: str) -> str:
+        return str(templates()["class_looks"].get(task, {}).get(self.answers[task], ""))
+
+    def verdict(self, task: str) -> str:
+        """Such as "the Angle class is Class II"."""
+        known, answer = conditions()[task], self.answers[task]
+        subject = known.subject.get("en", known.en).removeprefix("the ")
+        return f"the {subject} is {'Class ' * (known.kind == 'class')}{answer}"
+
+    @property
+    def opening(self) -> str:
+        return f"This is {view_words(self.item.view)}."
+
+    @property
+    def sure_notes(self) -> list[str]:
+        doubted = {label.name for label in self.item.labels if label.uncertain}
+        notes = (note for note in self.item.notes or [] if not note.uncertain)
+        return [note.text for note in notes if note.text and note.text not in doubted]
+
+    def facts(self, *, background: bool = False) -> str:
+        """For a model that helps with the wording."""
+        lines = [self.opening, *([self.item.description] if self.item.description else [])]
+        lines += self.sure_notes or [self.finding(t) + self.where(t) for t in self.present]
+        lines += map(self.verdict, self.answers)
+        lines += ["It looks healthy."] * self.healthy
+        if background:
+            lines += (
+                f"Background: {knowledge(t).about}" for t in self.present if knowledge(t).about
+            )
+        return "\n".join(f"- {sentence(line)}" for line in lines)

@@ -1,0 +1,1 @@
+"""Writing a dataset in the formats that trainers and benchmarks take."""

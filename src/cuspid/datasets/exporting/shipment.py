@@ -1,0 +1,103 @@
+"""What every exporter shares: clean copies of images, and text in the target's coordinates."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from cuspid.datasets.format import Dataset, Item, Sample, Turn
+from cuspid.dental.geometry import Box
+from cuspid.files import replacing
+from cuspid.imaging.load import load_image
+from cuspid.imaging.picture import UnreadableImageError
+from cuspid.imaging.raster import encoded
+from cuspid.jobs.progress import Progress, silent
+from cuspid.reading.evidence import masked
+from cuspid.vlm.parsing.shapes import in_model_units
+from cuspid.vlm.presets import Preset
+from cuspid.vlm.protocol import Image
+
+_LOSSY = (".jpg", ".jpeg", ".jfif", ".heic", ".heif", ".webp")
+
+
+@dataclass
+class Shipment:
+    dataset: Dataset
+    out: Path
+    family: Preset | None = None
+    masks: Sequence[Box] = ()
+    progress: Progress = silent
+    problems: dict[str, str] = field(default_factory=dict)
+    """By image."""
+    left_out: Counter[str] = field(default_factory=Counter)
+    written: dict[str, int] = field(default_factory=dict)
+    """The rows of each file."""
+    items: dict[str, Item] = field(default_factory=dict)
+    samples: list[Sample] = field(default_factory=list)
+    """These two are what has been exported so far."""
+    _copies: dict[tuple[str, str], str] = field(default_factory=dict)
+
+    def stem(self, item: Item) -> str:
+        """File names often hold a patient's name, or the class."""
+        return hashlib.sha256(ascii(item.image).encode()).hexdigest()[:16]
+
+    def suffix(self, item: Item) -> str:
+        return ".jpg" if item.image.lower().endswith(_LOSSY) else ".png"
+
+    def content(self, item: Item, suffix: str = "") -> bytes:
+        """The upright pixels, encoded afresh, and resized if the family counts in those it sees."""
+        try:
+            picture = load_image(self.dataset.path_of(item))
+            if picture.size_wh != (item.width, item.height):
+                raise UnreadableImageError("It has changed size since its import.")
+        except UnreadableImageError as error:
+            self.problems[item.image] = f"{self.dataset.path_of(item)}: {error}"
+            raise
+        pixels = masked(picture.pixels, self.masks) if self.masks else picture.pixels
+        if self.family and self.family.boxes == "seen":
+            pixels = np.asarray(Image(pixels).resized(self.family.seen_size(picture.size_wh)))
+        self.items[item.image] = item
+        return encoded(pixels, suffix or self.suffix(item))
+
+    def copy(self, item: Item, stem: str = "") -> str:
+        """Write an image once, and give its path from the export's folder."""
+        if (item.image, stem) not in self._copies:
+            name = f"images/{stem or self.stem(item)}{self.suffix(item)}"
+            content = self.content(item)
+            with replacing(self.out / name) as scratch:
+                scratch.write_bytes(content)
+            self._copies[item.image, stem] = name
+        return self._copies[item.image, stem]
+
+    def shown(self, sample: Sample) -> list[Item]:
+        return [self.dataset.by_image[image] for image in sample.images]
+
+    def readable(self, item: Item) -> bool:
+        if item.image not in self.items and item.image not in self.problems:
+            try:
+                self.content(item, ".bmp")
+            except UnreadableImageError:
+                return False
+        return item.image not in self.problems
+
+    def each(self, samples: Iterable[Sample]) -> Iterator[Sample]:
+        """Those whose images can be written."""
+        waiting = list(samples)
+        for n, sample in enumerate(waiting, 1):
+            if not all(item.is_still for item in self.shown(sample)):
+                self.left_out["imported conversations about a video or scan"] += 1
+            elif all(map(self.readable, self.shown(sample))):
+                self.samples.append(sample)
+                yield sample
+            self.progress("Exporting", n, len(waiting), 0)
+
+    def turns(self, sample: Sample) -> list[Turn]:
+        turns = sample.conversation()
+        if not (self.family and sample.images):
+            return turns
+        first = self.shown(sample)[0]
+        canvas = self.family.canvas((first.width, first.height))
+        return [Turn(role=turn.role, text=in_model_units(turn.text, canvas)) for turn in turns]

@@ -1,0 +1,81 @@
+"""LabelMe: a JSON file for each image."""
+
+import base64
+import math
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from cuspid.datasets.format import Item
+from cuspid.datasets.importers.intake import Intake, check_size
+from cuspid.dental.geometry import Point, bounds
+from cuspid.errors import CuspidError
+from cuspid.imaging.picture import UnreadableImageError
+from cuspid.imaging.raster import load_raster, save_raster
+from cuspid.vlm.parsing.shapes import landmark_named
+
+POINT_RADIUS = 2
+
+
+class _Shape(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
+
+    label: str
+    points: list[Point] = Field(min_length=1)
+    shape_type: str | None = None
+    flags: dict[str, bool] | None = None
+
+
+class _File(BaseModel):
+    shapes: list[_Shape]
+    flags: dict[str, bool] | None = None
+    width: float | None = Field(None, alias="imageWidth")
+    height: float | None = Field(None, alias="imageHeight")
+
+
+def import_labelme(intake: Intake, path: Path, content: dict[str, Any]) -> None:
+    if not (item := _item(intake, path, content)):
+        return
+    with intake.whole(item, str(path)):
+        file = _File.model_validate(content)
+        check_size(item, file.width, file.height)
+        for name, is_set in (file.flags or {}).items():
+            if is_set:
+                intake.add_label(item, name, str(path))
+        for number, shape in enumerate(file.shapes, 1):
+            _add(intake, item, shape, f"{path}, shape {number}")
+
+
+def _item(intake: Intake, path: Path, content: dict[str, Any]) -> Item | None:
+    """The file that it names, or that has its name, or else the image inside it."""
+    named = str(content.get("imagePath") or path.stem)
+    for name in (named, path.stem):
+        try:
+            intake.find(name, path)
+        except CuspidError:
+            continue
+        return intake.labelled(name, path, str(path))
+    try:
+        picture = load_raster(BytesIO(base64.b64decode(str(content.get("imageData") or ""))))
+    except (UnreadableImageError, ValueError):
+        return intake.labelled(named, path, str(path))
+    image = intake.out / "images" / f"{len(intake.items)}-{path.stem}.png"
+    save_raster(image, picture.pixels)
+    if item := intake.item(image):
+        item.split = intake.split_of(path) or "train"
+    return item
+
+
+def _add(intake: Intake, item: Item, shape: _Shape, place: str) -> None:
+    points, (x, y) = shape.points, shape.points[0]
+    unsure = (shape.flags or {}).get("uncertain", False)
+    if len(points) == 1 and (landmark := landmark_named(shape.label)):
+        item.landmarks[landmark] = (x, y)
+    elif len(points) == 1 or shape.shape_type == "circle":
+        r = math.dist(points[0], points[-1]) or POINT_RADIUS
+        intake.add_label(item, shape.label, place, (x - r, y - r, x + r, y + r), uncertain=unsure)
+    else:
+        outline = points if shape.shape_type in (None, "polygon") and len(points) > 2 else None
+        intake.add_label(item, shape.label, place, bounds(points), outline, uncertain=unsure)

@@ -1,0 +1,1 @@
+"""Finding more images like a few examples, in a large folder."""

@@ -1,0 +1,43 @@
+"""A filter on image vectors, what to ask about next, and a varied choice of what it accepts."""
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.linear_model import LogisticRegression
+
+from cuspid.imaging.picture import Pixels
+
+ACCEPTED = 0.5
+SAME_IMAGE = 0.97
+
+
+def scores_of(pool: Pixels, examples: Pixels, wanted: Pixels) -> Pixels:
+    """From 0 to 1. Both classes weigh the same, however few examples one has."""
+    both = np.concatenate([pool, examples])
+    middle = both.mean(0)
+    spread = np.linalg.norm(both - middle, axis=1).mean() + 1e-9
+    classifier = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
+    classifier.fit((examples - middle) / spread, wanted)
+    return np.asarray(classifier.predict_proba((pool - middle) / spread)[:, 1])
+
+
+def to_review(pool: Pixels, scores: Pixels, unlabelled: Pixels, count: int) -> list[int]:
+    """Varied ones among the least certain. A correction teaches the most there."""
+    rows = np.flatnonzero(unlabelled)
+    return varied(pool, rows[np.abs(scores[rows] - ACCEPTED).argsort()[: 2 * count]], count)
+
+
+def varied(pool: Pixels, rows: Pixels, count: int, seed: int = 0) -> list[int]:
+    """Up to `count` of the rows: the most typical of as many clusters, and no two alike."""
+    if not count or not len(rows):
+        return []
+    rows = rows[np.sort(np.unique(pool[rows], axis=0, return_index=True)[1])]
+    if count < len(rows):
+        clusters = KMeans(count, n_init=1, max_iter=20, random_state=seed).fit(pool[rows])
+        off = np.linalg.norm(pool[rows] - clusters.cluster_centers_[clusters.labels_], axis=1)
+        order = off.argsort(kind="stable")
+        rows = rows[order[np.unique(clusters.labels_[order], return_index=True)[1]]]
+    chosen: list[int] = []
+    for row in rows.tolist():
+        if not chosen or (pool[chosen] @ pool[row]).max() < SAME_IMAGE:
+            chosen.append(row)
+    return chosen
