@@ -99,7 +99,7 @@ def test_tables_as_people_save_them(table, text):
         ("image,caries\na.png,yes\na.png,no", "both yes and no"),
         ("image,class,x1,y1,x2,y2\na.png,caries,.1,.2,.5,.6", "pixels, not fractions"),
         ("image,width,height,class\na.png,500,1000,caries", "labelled at 500 x 1000"),
-        ("image,caries\na.png,maybe", "yes, no or blank"),
+        ("image,caries\na.png,often", "yes, no or blank"),
         ("image,label\nb.png,caries", "no image 'b.png'"),
         ("image,label\na.png,caries,extra", "3 cells"),
     ],
@@ -144,14 +144,14 @@ def test_yolo_splits_come_from_its_yaml_and_no_label_is_lost_silently(yolo):
 def test_class_folders_by_command(tmp_path):
     save_image(tmp_path / "in" / "Training" / "Mouth Ulcer" / "a.png", BLANK)
     save_image(tmp_path / "in" / "test" / "bitewing" / "b.png", BLANK)
-    save_image(tmp_path / "in" / "test" / "OLP" / "c.png", BLANK)
-    (tmp_path / "in" / "test" / "OLP" / "broken.jpg").touch()
+    save_image(tmp_path / "in" / "test" / "CoS" / "c.png", BLANK)
+    (tmp_path / "in" / "test" / "CoS" / "broken.jpg").touch()
     done = run("data", "import", "in", "--out", "ds", "--view", "photo", "--json", cwd=tmp_path)
     counts = json.loads(done.stdout)
     assert done.returncode == 1
     assert counts["splits"] == {"train": 1, "test": 2}
     assert counts["views"] == {"photo": 2, "bitewing": 1}
-    assert (counts["conditions"], counts["unmapped"]) == ({"oral_ulcer": 1}, {"OLP": 1})
+    assert (counts["conditions"], counts["unmapped"]) == ({"oral_ulcer": 1}, {"CoS": 1})
 
 
 def test_real_sets(data, tmp_path):

@@ -61,6 +61,9 @@ def read_dataset(
         stated = item.view if item.view != "photo" else None
         item.view = stated or view or item.view or ("lateral" if item.landmarks else None)
         item.pixel_mm = item.pixel_mm or pixel_mm
+    for sample in samples:  # a conversation about a held-out image is held out
+        held = (kept[image].split for image in sample.images if kept[image].split != "train")
+        sample.split = next(held, sample.split)
     _rule_out_in_healthy(items)
     problems = intake.problems + _unused_options(items, exhaustive, list(renamed or {}))
     dataset = Dataset(out, header, items, samples)

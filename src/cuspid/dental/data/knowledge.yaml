@@ -35,9 +35,9 @@ tooth_wear:
   zh: {look: 牙尖或切缘变平, about: 牙磨损是摩擦造成的牙体硬组织丧失，较重时牙本质暴露。}
 impacted_tooth:
   look: a tooth that has not reached its normal place in the arch
-  about: An impacted tooth is kept from erupting by bone, a neighbour or its own tilt. Third molars and upper canines are the usual ones.
+  about: An impacted tooth is kept from erupting by bone, a neighbour or its own tilt. Third molars are the usual ones.
   care: an assessment of its position and symptoms, then monitoring, exposure or removal
-  zh: {look: 有牙未能萌出到正常位置, about: 阻生牙因骨、邻牙阻挡或自身倾斜而不能正常萌出，多见于第三磨牙和上颌尖牙。}
+  zh: {look: 有牙未能萌出到正常位置, about: 阻生牙因骨、邻牙阻挡或自身倾斜而不能正常萌出，多见于第三磨牙。}
 prosthetic_crown:
   look: a tooth covered by an even metal or ceramic surface
   xray: a sharply edged radiopaque cap over a tooth
@@ -89,7 +89,7 @@ insufficient_space_for_primary_tooth_eruption:
 calculus:
   look: hard-looking yellow or brown deposits on the teeth near the gum line
   xray: small radiopaque spurs at the necks of the teeth
-  about: Calculus is mineralised plaque. It gathers most behind the lower incisors and beside the upper molars, and cannot be brushed off.
+  about: Calculus is mineralised plaque. It gathers most near the salivary ducts, and cannot be brushed off.
   care: scaling and advice on daily cleaning
   zh: {look: 龈缘附近的牙面附有黄色或褐色硬质沉积物, xray: 牙颈部有小刺状高密度影, about: 牙结石是矿化的菌斑，刷牙不能去除。}
 

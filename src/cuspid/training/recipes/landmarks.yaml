@@ -1,7 +1,7 @@
 trains: landmarks
 stages:
-  coarse: {steps: 1800, batch: 8, learning_rate: 0.0015}
-  fine: {steps: 3400, batch: 32, learning_rate: 0.0015}
+  coarse: {steps: 1500, batch: 8, learning_rate: 0.0015}
+  fine: {steps: 3000, batch: 32, learning_rate: 0.0015}
 purpose: Places the 19 ISBI landmarks on a lateral cephalogram, with `landmarks.onnx` and `landmarks-fine.onnx`.
 method: >-
   The coarse network (three stages of ResNet-18, two attention blocks, a feature pyramid) gives a

@@ -45,8 +45,8 @@ class_looks_zh:
   sagittal_relationship: {normal: 上下牙弓前后关系协调, abnormal: 上下牙弓前后关系不协调}
 
 questions:
-  caption: [Describe this image., What does this image show?, Write a short caption for this image., Describe what you see here.]
-  scan: [Describe this 3D scan., What do these views of a scan show?]
+  caption: ["Describe this image.", "What does this image show?", "Write a short caption for this image.", "Describe what you see here."]
+  scan: ["Describe this 3D scan.", "What do these views of a scan show?"]
   diagnosis:
     - What is the main finding in this image?
     - Which condition does this image show?
@@ -61,21 +61,21 @@ questions:
     - Count the permanent teeth, and locate each by type.
   landmark: ["Locate {name} on this cephalogram.", "Where is {name}?", "Mark {name} on this image."]
   landmarks: ["Locate these landmarks: {names}.", "Trace this cephalogram. Give {names}."]
-  video: [What is being done in this video?, Describe this video.]
+  video: ["What is being done in this video?", "Describe this video."]
   tooth: ["Where is tooth {fdi}? Give its box.", "Mark tooth {fdi} with a box."]
   number: ["Which tooth is in {box}? Give its FDI number.", "Name the tooth at {box}."]
-  unseen: [Which permanent teeth are not visible on this radiograph?, List the permanent teeth that this radiograph does not show.]
+  unseen: ["Which permanent teeth are not visible on this radiograph?", "List the permanent teeth that this radiograph does not show."]
   which_teeth: ["Which teeth show {name}?", "Give the FDI numbers of the teeth with {name}."]
   report: [Write a short report on this panoramic radiograph., Report this panoramic radiograph.]
-  plan: [What are the findings, and what would you plan?, Outline a treatment plan for this patient.]
-  present: [Which of these findings does the photo show?, Which of the following can be seen in this image?]
-  lacking: [Which of these findings does the photo NOT show?]
+  plan: ["What are the findings, and what would you plan?", "Outline a treatment plan for this patient."]
+  present: ["Which of these findings does the photo show?", "Which of the following can be seen in this image?"]
+  lacking: ["Which of these findings does the photo NOT show?"]
   choose_tooth: ["Which of these teeth shows {name}?"]
   how_many: ["How many teeth show {name}?"]
-  view: [Which view is this photo?]
+  view: ["Which view is this photo?"]
   what: ["What should I know about {name}?", "Explain {name} briefly.", "Tell me about {name}."]
-  how_seen: [How does it look?, How would I recognise it?]
-  how_treated: [What is usually done about it?, How is it managed?]
+  how_seen: ["How does it look?", "How would I recognise it?"]
+  how_treated: ["What is usually done about it?", "How is it managed?"]
 reasoning: Reply with <Caption>, <Think> and <Answer> sections.
 view_options: {front: Frontal, left: Buccal, right: Buccal, upper: Upper occlusal, lower: Lower occlusal}
 
