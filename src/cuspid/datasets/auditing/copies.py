@@ -12,14 +12,15 @@ import cv2
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from cuspid.datasets.auditing.prints import KEYPOINTS, Print, overlapping, print_of, same_framing
+from cuspid.datasets.auditing.prints import Print, overlapping, print_of, same_framing
 from cuspid.imaging.picture import Picture, Pixels, UnreadableImageError
 from cuspid.jobs.progress import Progress, silent
 
 INDEXED_KEYPOINTS = 3_000_000
 """Shared out among the images, which bounds the index's memory."""
+MAX_INDEXED_EACH = 150
 DIMENSIONS = 32
-NEIGHBOURS = 6
+NEIGHBOURS = 8
 CANDIDATES = 6
 """Other images that each is compared with in full."""
 MIN_VOTES = 4
@@ -107,7 +108,7 @@ class _Index:
         """For each query, the images that own its neighbours, and their squared distances."""
         if not (count := min(count, len(self._vectors))) or not len(queries):
             return np.empty((0, 1), int), np.empty((0, 1))
-        found, distances = self._trees.knnSearch(queries @ self._axes, count, params={"checks": 48})
+        found, distances = self._trees.knnSearch(queries @ self._axes, count, params={"checks": 24})
         return self._owners[found], distances
 
 
@@ -116,7 +117,7 @@ def _linked(shelf: _Shelf, progress: Progress) -> tuple[DisjointSet, int]:
     sets, tried = DisjointSet(range(count)), set[tuple[int, int, bool | None]]()
     if count < 2:
         return sets, 0
-    most = min(INDEXED_KEYPOINTS // count, KEYPOINTS)
+    most = min(INDEXED_KEYPOINTS // count, MAX_INDEXED_EACH)
     keypoints = _Index(count, lambda n: shelf[n].descriptors()[:most])
     gists = _Index(count, lambda n: shelf[n].gists()[:1])
     for n in range(count):
@@ -151,7 +152,7 @@ def _voted(
     """A keypoint votes for the images whose keypoints are much nearer to it than the rest."""
     votes = Counter[tuple[int, bool]]()
     for mirrored in (False, True):
-        owners, distances = index.search(own.descriptors(mirrored=mirrored)[:most], NEIGHBOURS + 4)
+        owners, distances = index.search(own.descriptors(mirrored=mirrored)[:most], NEIGHBOURS)
         close = distances < 0.6 * distances[:, -1:]
         # Among many copies no neighbour stands out, but then all are very near.
         close |= distances < 0.02

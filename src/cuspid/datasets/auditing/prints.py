@@ -11,7 +11,9 @@ from cuspid.specialists.frames import shrink
 
 SIDE = 256
 """Images are compared at the area of a square of this side."""
-KEYPOINTS = 400
+KEYPOINTS = 300
+KEYPOINT_ZOOM = 0.65
+"""SIFT doubles an image first, and the specks that it then finds seldom survive a copy."""
 GIST_SIDE = 12
 MIN_INLIERS = 5
 MIN_OVERLAP = 0.25
@@ -56,7 +58,8 @@ def print_of(picture: Picture) -> Print:
     zoom = SIDE / (width * height) ** 0.5
     size = np.clip([round(width * zoom), round(height * zoom)], 2 * TILE, 4 * SIDE).tolist()
     grey = shrink(picture.grey(), size)
-    even = cv2.createCLAHE(2.0, (4, 4)).apply(grey)
+    small = cv2.resize(grey, None, None, KEYPOINT_ZOOM, KEYPOINT_ZOOM, cv2.INTER_AREA)
+    even = cv2.createCLAHE(2.0, (4, 4)).apply(small)
     found, bins = cv2.SIFT.create(KEYPOINTS, contrastThreshold=0.01).detectAndCompute(even, None)
     # Large blobs outlive blur and resizing; fine specks do not.
     order = np.argsort([-point.response * point.size**0.5 for point in found], kind="stable")
@@ -65,7 +68,7 @@ def print_of(picture: Picture) -> Print:
     return Print(
         digest.digest(),
         grey,
-        np.array([point.pt for point in found], np.float32).reshape(-1, 2)[order],
+        np.array([point.pt for point in found], np.float32).reshape(-1, 2)[order] / KEYPOINT_ZOOM,
         (bins[order] if found else np.empty((0, 128))).astype(np.uint8),
     )
 
@@ -83,7 +86,7 @@ def overlapping(first: Print, second: Print, *, mirrored: bool) -> bool:
         return False
     likeness = first.descriptors() @ second.descriptors(mirrored=mirrored).T
     best, rows = likeness.argmax(1), np.arange(len(likeness))
-    near, next_near = (1 - np.partition(likeness, -2, 1)[:, n] for n in (-1, -2))
+    next_near, near = 1 - np.partition(likeness, -2, 1)[:, -2:].T
     kept = (near < 0.8 * next_near) & (likeness.argmax(0)[best] == rows)
     if kept.sum() < MIN_INLIERS:
         return False
