@@ -23,10 +23,7 @@ def plain_caption(truth: Truth) -> str:
     if notes and not any(map(CHINESE.search, notes)):
         lines += map(sentence, notes)
     else:
-        lines += (
-            f"It shows {truth.finding(t)}{truth.where(t)}, seen as {truth.look(t)}."
-            for t in truth.present
-        )
+        lines += (f"It shows {truth.located(t)}, seen as {truth.look(t)}." for t in truth.present)
     lines += (sentence(truth.verdict(task)) for task in truth.answers)
     lines += ["It looks healthy."] * truth.healthy
     lines += [f"{len(truth.teeth)} permanent teeth are visible."] * truth.all_teeth

@@ -55,11 +55,12 @@ def _chain(
 
 def _reasoning(unit: Unit, tasks: list[str]) -> tuple[str, str]:
     truth = unit.truth
-    seen = " ".join(f"It shows {truth.look(task)}{truth.where(task)}." for task in tasks)
+    seen = " ".join(map(truth.seen, tasks))
+    names = listed(map(truth.finding, tasks)) if truth.present else "health"
     think = steps(
-        f"This appearance suggests {listed(map(truth.finding, tasks))}.",
+        f"This appearance suggests {names}.",
         " ".join(knowledge(task).about for task in tasks).strip(),
-        f"The image has the expected signs of {listed(map(truth.finding, tasks))}.",
+        f"The image has the expected signs of {names}.",
     )
     return f"{truth.opening} {seen}", think
 
@@ -71,7 +72,7 @@ def diagnoses(unit: Unit) -> Asking:
         return
     tasks = truth.present or ["normality"] * truth.healthy
     if tasks:
-        found = listed(truth.finding(t) + truth.where(t) * bool(truth.teeth_with(t)) for t in tasks)
+        found = listed(truth.located(t) if truth.teeth_with(t) else truth.finding(t) for t in tasks)
         answer = f"The image shows {found}." if truth.present else "The image looks healthy."
         with unit.trying():
             yield from _chain(
@@ -113,7 +114,9 @@ def regions(unit: Unit) -> Asking:
             with unit.trying():
                 yield from _chain(
                     unit,
-                    unit.wording("regions", name=name_of(task, 2)),
+                    unit.wording(
+                        "all_" * truth.is_complete(task) + "regions", name=name_of(task, 2)
+                    ),
                     *_reasoning(unit, [task]),
                     f"The image shows {truth.finding(task)} at {' '.join(map(box_tag, boxes))}.",
                     category=_category(unit, [task], "II_Dx-R"),

@@ -45,11 +45,12 @@ def _label(task: str, answer: str | list[str], lang: Language) -> str:
     return next(text for text, own in Asker(_PRESET, lang).labels(task).items() if own == answer)
 
 
-def _rationale(truth: Truth, task: str, answer: str | list[str], lang: Language, where: str) -> str:
+def _rationale(truth: Truth, task: str, answer: str | list[str], lang: Language) -> str:
     words, about = templates()["rationale"][lang], knowledge(task, lang).about
     if answer in ("yes", "no"):
-        look, name = look_of(task, truth.item.view, lang), conditions()[task].name(lang)
-        text = words[answer].format(about=about, look=look, where=where, name=name)
+        look = look_of(task, truth.item.view, lang)
+        name = truth.finding(task) if lang == "en" else conditions()[task].zh
+        text = words[answer].format(about=about, look=look, name=name)
     elif isinstance(answer, list):
         look = words["and"].join(look_of(member, truth.item.view, lang) for member in answer)
         text = words["class"].format(about=about, look="there is " * (lang == "en") + look)
@@ -72,17 +73,16 @@ def dentvlm(unit: Unit) -> Asking:
             )
             fields = {"task": task, "answer": answer, "regions": regions, "lang": lang}
             unit.helped = False
-            unit.add(asked, label, shown=None, stage="labels", **fields)
+            unit.add(asked, label, stage="labels", **fields)
             words = templates()["rationale"][lang]
             places = words["and"].join(region_phrases(regions, lang))
             where = words["where"].format(regions=places) if places else ""
             with unit.trying():
-                text = _rationale(truth, task, answer, lang, where)
+                text = _rationale(truth, task, answer, lang)
                 if unit.has_model:
                     text = yield from _written(unit, asked, label, lang)
-                    text += {"en": f" It lies{where}.", "zh": f"位于{where}。"}[lang] * bool(where)
                 if text:
-                    unit.add(asked, f"{label}\n{text}", shown=None, stage="rationales", **fields)
+                    unit.add(asked, f"{label}\n{text}{where}", stage="rationales", **fields)
 
 
 def _written(unit: Unit, asked: str, label: str, lang: Language) -> Asking:

@@ -51,7 +51,7 @@ def _report(unit: Unit) -> Asking:
         upper, total = sum(map(is_upper, truth.teeth)), len(truth.teeth)
         counted = f"The upper jaw shows {upper} permanent teeth, and the lower {total - upper}."
         lines.append(f"Teeth: {counted} {_unseen(truth)}")
-    found = [sentence(f"it shows {truth.finding(t)}{truth.where(t)}") for t in truth.present]
+    found = [sentence(f"it shows {truth.located(t)}") for t in truth.present]
     if found and unit.has_model:
         text = yield from unit.ask("caption", view=view_words("panoramic"), facts=truth.facts())
         check_plain(text)

@@ -21,12 +21,13 @@ def own_notes() -> dict[str, str]:
         task: " ".join(filter(None, (knowledge(task).about, _look(task), _care(task))))
         for task in conditions()
     }
+    notes = {t: f"{sentence(conditions()[t].en)} {text}" for t, text in notes.items() if text}
     notes |= {
         key: f"MetaDent's class {key} is {known.name.lower()}: {known.scope}. "
         f"It covers {listed(conditions()[task].en for task in known.conditions)}."
         for key, known in photo_classes().items()
     }
-    return {NOTE + key: text for key, text in notes.items() if text}
+    return {NOTE + key: text for key, text in notes.items()}
 
 
 def _look(task: str) -> str:
@@ -72,12 +73,13 @@ def cases(unit: Unit) -> Asking:
         next((value for item in items if (value := getattr(item, name))), None)
         for name in ("age", "sex", "history", "plan")
     )
-    found = dict.fromkeys(t.finding(task) + t.where(task) for t in truths for task in t.present)
+    found = dict.fromkeys(t.located(task) for t in truths for task in t.present)
     tasks = [
         t for t in dict.fromkeys(t for own in truths for t in own.present) if knowledge(t).care
     ]
-    # One finding on one bare image is no case.
-    if not (plan or (tasks and (history or len(items) > 1 or len(tasks) > 1))):
+    # A plan must not pass over a finding, and one finding on one bare image is no case.
+    understood = all(label.condition or label.tooth for item in items for label in item.labels)
+    if not (plan or (understood and tasks and (history or len(items) > 1 or len(tasks) > 1))):
         return
     who = ", ".join(filter(None, (age and f"{age:g} years old", sex)))
     lines = [f"Patient: {who}."] * bool(who) + (
@@ -88,7 +90,7 @@ def cases(unit: Unit) -> Asking:
     origin = {"made_by": "the source's own plan"} if plan else {}
     if not plan:
         tasks.sort(key=lambda task: task not in _URGENT)
-        plan = steps(*(f"For {conditions()[t].en}: {knowledge(t).care}." for t in tasks))
+        plan = steps(*(sentence(f"{conditions()[t].en}: {knowledge(t).care}") for t in tasks))
         if unit.has_model:
             facts = "\n".join([*(truth.facts() for truth in truths), plan])
             plan = yield from unit.ask("plan", facts=facts)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cuspid.datasets.building.words import (
+    listed,
     look_of,
     name_of,
     place_words,
@@ -119,6 +120,19 @@ class Truth:
     def finding(self, task: str) -> str:
         return name_of(task, len(self.teeth_with(task) or self.boxes(task)))
 
+    def located(self, task: str) -> str:
+        """Such as "caries at tooth 26", or "impacted teeth (18 and 48)"."""
+        name, teeth = self.finding(task), self.teeth_with(task)
+        if teeth and name.endswith(("tooth", "teeth")):
+            return f"{name} ({listed(teeth)})"
+        return name + self.where(task)
+
+    def seen(self, task: str) -> str:
+        """What the sites look like, without naming the condition."""
+        if (sites := len(self.teeth_with(task) or self.boxes(task))) > 1:
+            return f"There are {sites} sites{self.where(task)}. Each shows {self.look(task)}."
+        return sentence(f"{self.where(task)}{',' * sites} it shows {self.look(task)}")
+
     def look(self, task: str) -> str:
         return look_of(task, self.item.view) or f"the appearance of {name_of(task)}"
 
@@ -144,7 +158,7 @@ class Truth:
     def facts(self, *, background: bool = False) -> str:
         """For a model that helps with the wording."""
         lines = [self.opening, *([self.item.description] if self.item.description else [])]
-        lines += self.sure_notes or [self.finding(t) + self.where(t) for t in self.present]
+        lines += self.sure_notes or list(map(self.located, self.present))
         lines += map(self.verdict, self.answers)
         lines += ["It looks healthy."] * self.healthy
         if background:

@@ -98,7 +98,7 @@ def _choices(unit: Unit) -> Iterator[Draft]:
     truth, rng = unit.truth, unit.rng
     present = _unlike(unit, truth.present)
     for task in present:
-        reason, name = f"The photo shows {truth.finding(task)}{truth.where(task)}.", name_of(task)
+        reason, name = f"The photo shows {truth.located(task)}.", name_of(task)
         if len(wrong := list(map(_title, _absent(unit)))) >= 3:
             wrong = [*wrong[:2], NONE if rng.random() < 0.5 else wrong[2]]
             yield Draft(unit.wording("present"), [_title(task), *wrong], _title(task), reason)
@@ -127,12 +127,18 @@ def _choices(unit: Unit) -> Iterator[Draft]:
 
 
 def _statements(unit: Unit, count: int) -> list[Draft]:
-    """A condition that is only ever labelled present would make a question that needs no photo."""
-    truth = unit.truth
-    present = [
-        t for t in _unlike(unit, truth.present) if truth.absent or unit.context.tally(truth, t)[1]
-    ]
-    absent, half = _absent(unit), count // 2
+    """Without meta-labels, a condition is asked of as many images that have it as lack it.
+
+    Otherwise a source that rules little out would make questions that need no photo.
+    """
+    truth, half = unit.truth, count // 2
+
+    def asked(task: str, is_there: bool) -> bool:
+        other, own = unit.context.tally(truth, task)[:: -1 if is_there else 1]
+        return truth.item.notes is not None or unit.rng.random() * own < other
+
+    present = [task for task in _unlike(unit, truth.present) if asked(task, True)]
+    absent = [task for task in _absent(unit) if asked(task, False)]
     facts = [(t, True) for t in present[:half]]
     facts += [(t, False) for t in absent[: count - len(facts)]]
     keys = unit.rng.sample([True, False] * half, len(facts))

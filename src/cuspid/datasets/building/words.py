@@ -84,17 +84,17 @@ def point_tag(name: str, point: Point) -> str:
 
 
 def place_words(points: Sequence[Point], size_wh: tuple[int, int]) -> str:
-    """Where things lie in the frame. This holds even if the image is mirrored."""
+    """Where things lie in the frame. These words cannot be taken for a jaw or a quadrant."""
 
     def cell(x: float, y: float) -> str:
-        row = ("upper", "", "lower")[min(int(3 * y / size_wh[1]), 2)]
+        row = ("top", "", "bottom")[min(int(3 * y / size_wh[1]), 2)]
         column = ("left", "", "right")[min(int(3 * x / size_wh[0]), 2)]
-        return f"{row} {column}" if row and column else f"{row or column or 'central'} part"
+        return f"{row} {column}".strip() or "centre"
 
     cells = list(dict.fromkeys(cell(*point) for point in sorted(points)))
     if len(cells) > 3:
         return "in several parts of the image"
-    return f"in {listed(f'the {cell}' for cell in cells)} of the image"
+    return f"at the {listed(cells)} of the image"
 
 
 def region_phrases(regions: Sequence[str], lang: Language) -> list[str]:

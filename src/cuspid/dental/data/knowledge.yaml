@@ -308,7 +308,7 @@ tooth_erosion:
   about: Erosion is tooth dissolved by acid from the diet or the stomach.
   care: finding and reducing the source of acid
 fluorosis:
-  look: white flecks or brown mottling on matching teeth of both sides
+  look: white flecks or brown mottling on matching pairs of teeth
   about: Fluorosis comes from too much fluoride while the enamel forms.
   care: cosmetic treatment only, if the patient wishes
 veneer_or_inlay:
@@ -325,7 +325,7 @@ oral_wound:
   care: keeping it clean, and a review of healing
 supernumerary_tooth:
   look: a tooth beyond the normal number
-  about: Extra teeth are commonest between the upper central incisors, and can block their neighbours.
+  about: An extra tooth is often small and conical, and can block its neighbours.
   care: imaging, and removal if it disturbs other teeth
 cold_sore:
   look: small blisters or a crust on or beside the lip

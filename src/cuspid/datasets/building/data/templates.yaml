@@ -52,10 +52,8 @@ questions:
     - Which condition does this image show?
     - Examine the image and give your diagnosis.
     - What would a dentist note first here?
-  regions:
-    - Find each area of {name}, and give its box.
-    - Where does this image show {name}? Give boxes.
-    - Mark {name} in this image with a box for each site.
+  regions: ["Where does this image show {name}? Give boxes.", "Mark {name} in this image with boxes."]
+  all_regions: ["Find every site of {name}, and give its box.", "Mark {name} with a box for each site."]
   counting:
     - How many permanent teeth are visible? Give the type and the centre of each.
     - Count the permanent teeth, and locate each by type.
@@ -80,8 +78,8 @@ reasoning: Reply with <Caption>, <Think> and <Answer> sections.
 view_options: {front: Frontal, left: Buccal, right: Buccal, upper: Upper occlusal, lower: Lower occlusal}
 
 rationale:
-  en: {"yes": "{about} This image shows {look}{where}, which indicates {name}.", "no": "{about} Nothing of that kind is seen here, so there is no sign of {name}.", class: "{about} Here {look}.", where: " in {regions}", and: " and "}
-  zh: {"yes": "{about}图中{where}{look}，提示{name}。", "no": "{about}图中未见相应表现，故未发现{name}。", class: "{about}图中{look}。", where: "{regions}", and: "及"}
+  en: {"yes": "{about} This image shows {look}, which indicates {name}.", "no": "{about} Nothing of that kind is seen here, so there is no sign of {name}.", class: "{about} Here {look}.", where: " The finding lies in {regions}.", and: " and "}
+  zh: {"yes": "{about}图中{look}，提示{name}。", "no": "{about}图中未见相应表现，故未发现{name}。", class: "{about}图中{look}。", where: "病变位于{regions}。", and: "及"}
 # DentVLM's nine region phrases are made of these words.
 regions:
   en: {phrase: "the {column} region of {arch} dentition", upper: the upper, lower: the lower, both: both the upper and lower, right_posterior: right posterior, anterior: anterior, left_posterior: left posterior}
