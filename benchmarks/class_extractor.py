@@ -17,7 +17,7 @@ from cuspid.stats.intervals import bootstrap, f1
 def main(folder: Path) -> None:
     truths, counts = load_by_image(folder / "classification.json"), []
     for stem, caption in load_by_image(folder / "captioning.json").items():
-        labels = labels_in(Note(text=caption["description"]), ClassNames()) or []
+        labels = labels_in(Note(text=caption["description"]), ClassNames())
         found = {class_of(str(a.condition)) for a in labels if not a.uncertain} - {None}
         counts.append((len(found & set(truths[stem])), len(found), len(truths[stem])))
     right, said, true = map(sum, zip(*counts, strict=True))

@@ -128,6 +128,17 @@ def read_table(path: Path, is_header: Callable[[set[str]], bool], needs: str) ->
     return Table(file.headings, list(file))
 
 
+def unread_sheets(path: Path) -> list[str]:
+    """The filled sheets after the first, in a workbook that has been read."""
+    if not _is_excel(path):
+        return []
+    import openpyxl
+
+    with path.open("rb") as file:
+        sheets = openpyxl.load_workbook(file, read_only=True).worksheets[1:]
+        return [s.title for s in sheets if any(map(any, s.iter_rows(max_row=50, values_only=True)))]
+
+
 def write_table(path: Path, rows: Iterable[Sequence[Cell]]) -> None:
     """Write CSV or Excel, by the name. No text can become a formula."""
     with replacing(path) as scratch:

@@ -197,3 +197,80 @@ def test_real_sets(data, tmp_path, name, layout, images, condition):
     result = import_dataset(data / name, tmp_path, Header(name=name))
     assert (result.layout, len(result.dataset.items)) == (layout, images)
     assert not condition or any(result.dataset.state(i, condition) for i in result.dataset.items)
+
+
+@pytest.mark.parametrize(
+    ("text", "sure", "unread"),
+    [
+        ("Caries on 16, 26 and 36", "caries 16, caries 26, caries 36", False),
+        ("11，21可见龋坏", "caries 11, caries 21", False),
+        ("Caries on 11, 21 mesial surfaces", "caries 11, caries 21", False),
+        ("16龋坏 26缺失", "caries 16, missing_tooth 26", False),
+        ("Caries on 36 and calculus on 37", "caries 36, calculus 37", False),
+        (
+            "11 and 21 have fillings with staining",
+            "fillings 11, fillings 21, tooth_discoloration 11, tooth_discoloration 21",
+            False,
+        ),
+        ("No caries, calculus or plaque", "", False),
+        ("无托槽隐形矫治器附件", "invisible_orthodontic_attachment None", False),
+        ("Lip retractors", "", False),
+        ("Missing 36, 37 tilted mesially", "missing_tooth 36", True),
+        ("36残根，37近中倾斜", "residual_root 36", True),
+        ("Enamel hypoplasia of 11, 21 and gingivitis", "gingivitis None", True),
+        ("Retractor pressing on a lesion of the lip", "", True),
+        ("Missing filling on 36", "", True),
+        ("46大面积充填物脱落", "", True),
+    ],
+)
+def test_each_tooth_goes_with_its_own_part_of_a_note(text, sure, unread):
+    item = Item(image="a", width=9, height=9, notes=[Note(text=text)])
+    assert bool(apply_notes(item, ClassNames())) == unread
+    found = (f"{a.condition} {a.tooth}" for a in item.labels if a.condition and not a.uncertain)
+    assert ", ".join(found) == sure
+
+
+def test_the_overall_description_counts():
+    item = Item(image="a", width=9, height=9, notes=[], description="Frontal view, with braces")
+    apply_notes(item, ClassNames())
+    assert [a.condition for a in item.labels] == ["orthodontic_brace"] and "caries" in item.absent
+
+
+def test_a_faulty_box_never_makes_a_negative(root):
+    source = coco(root, [{"bbox": [500, 10, 20, 20]}, {"bbox": [0.1, 0.1, 0.2, 0.2]}])
+    result = import_dataset(source, root.parent / "out", Header(name="x", exhaustive=["caries"]))
+    assert result.dataset.state(result.dataset.items[0], "caries") is None
+    assert len(result.problems) == 2
+
+
+def test_files_of_one_name_are_not_mixed_up(tmp_path):
+    for patient, rows in (("p1", 10), ("p2", 20)):
+        save_image(tmp_path / "in" / patient / "images" / "1.png", BLANK)
+        mask = np.where(np.arange(300)[:, None] < rows, 255, BLANK).astype(np.uint8)
+        save_image(tmp_path / "in" / patient / "masks" / "1.png", mask)
+    assert [[a.box[3] for a in i.labels] for i in bring(tmp_path / "in").dataset.items] == [
+        [10],
+        [20],
+    ]
+    save_image(tmp_path / "two" / "train" / "1.png", BLANK)
+    (tmp_path / "two" / "t.csv").write_text("image,label\ntest/1.png,caries")
+    with pytest.raises(CuspidError, match="no image"):
+        bring(tmp_path / "two")
+
+
+def test_a_row_for_each_tooth(root):
+    (root / "t.csv").write_text("image,tooth,caries,calculus\na,16,yes,no\na,26,yes,no\na,36,no,no")
+    (item,) = bring(root, notation="fdi").dataset.items
+    assert ([(a.condition, a.tooth) for a in item.labels], item.absent) == (
+        [("caries", "16"), ("caries", "26")],
+        [],
+    )
+
+
+def test_class_folders_with_a_table_of_patients(tmp_path):
+    for name in ("Test Set/caries/no/a.png", "train/caries/yes/b.png"):
+        save_image(tmp_path / "in" / name, BLANK)
+    (tmp_path / "in" / "people.csv").write_text("file,patient\na.png,1\nb.png,2")
+    dataset = bring(tmp_path / "in").dataset
+    read = [(i.patient, i.split, dataset.state(i, "caries")) for i in dataset.items]
+    assert read == [("1", "test", False), ("2", "train", True)]

@@ -73,7 +73,8 @@ def test_compound_class_names(yolo):
 def test_any_yolo_line_is_used_or_reported(yolo, text):
     result = bring(yolo(["caries"], text))
     lines = [line for line in text.splitlines() if line.strip()]
-    assert len(result.dataset.items[0].labels) + len(result.problems) == len(lines)
+    sure = [label for label in result.dataset.items[0].labels if not label.uncertain]
+    assert len(sure) + len(result.problems) == len(lines)
 
 
 @pytest.mark.parametrize(

@@ -160,7 +160,7 @@ class Header(_Record):
     sides_known: bool = True
     """False if some images are mirrored."""
     made: dict[str, Any] = {}
-    """For a built dataset: the settings, and what was left out."""
+    """For a split or built dataset: the settings, and what was left out."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from cuspid.datasets.format import ALL_TEETH, Dataset, Header, Item, load_dataset
+from scipy.cluster.hierarchy import DisjointSet
+
+from cuspid.datasets.format import ALL_TEETH, Dataset, Header, Item, Sample, load_dataset
 from cuspid.datasets.importers.intake import Intake
 from cuspid.datasets.importers.layouts import Layout, read_source
 from cuspid.datasets.importers.names import ClassNames
@@ -61,9 +63,9 @@ def read_dataset(
         stated = item.view if item.view != "photo" else None
         item.view = stated or view or item.view or ("lateral" if item.landmarks else None)
         item.pixel_mm = item.pixel_mm or pixel_mm
-    for sample in samples:  # a conversation about a held-out image is held out
-        held = (kept[image].split for image in sample.images if kept[image].split != "train")
-        sample.split = next(held, sample.split)
+        if layout == "coco" and header.licence != Header(name="").licence:
+            item.licence = None  # tools fill in a default one
+    _hold_out_together(kept, samples)
     _rule_out_in_healthy(items)
     problems = intake.problems + _unused_options(items, exhaustive, list(renamed or {}))
     dataset = Dataset(out, header, items, samples)
@@ -72,12 +74,27 @@ def read_dataset(
 
 def import_dataset(source: Path, out: Path, header: Header, **options: object) -> Imported:
     """`read_dataset`, and save the result."""
-    if (out / "dataset.json").exists() and (other := load_dataset(out).header.name) != header.name:
-        raise CuspidError(f"{out} already holds the dataset '{other}'. Choose another --out.")
+    old = load_dataset(out).header if (out / "dataset.json").exists() else header
+    if old.name != header.name or old.made:
+        what = "split dataset" if old.name == header.name else "dataset"
+        raise CuspidError(f"{out} already holds the {what} '{old.name}'. Choose another --out.")
     read: Callable[..., Imported] = read_dataset
     imported = read(source, out, header, **options)
     imported.dataset.save()
     return imported
+
+
+def _hold_out_together(items: dict[str, Item], samples: list[Sample]) -> None:
+    """What is said of a held-out image is held out, and so are the images shown with it."""
+    sets = DisjointSet(items)
+    for sample in samples:
+        for image in sample.images[1:]:
+            sets.merge(sample.images[0], image)
+    held = {sets[name]: item.split for name, item in items.items() if item.split != "train"}
+    for name, item in items.items():
+        item.split = held.get(sets[name], item.split)
+    for sample in (sample for sample in samples if sample.images):
+        sample.split = items[sample.images[0]].split
 
 
 def _rule_out_in_healthy(items: list[Item]) -> None:

@@ -3,7 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from scipy.cluster.hierarchy import DisjointSet
@@ -40,6 +40,10 @@ def split_datasets(
         raise CuspidError("--val and --test must leave something to train on.")
     copies = [
         d.moved_to(folder) for d, folder in zip(datasets, _folders(datasets, out), strict=True)
+    ]
+    how = {"split": {**shares, "seed": seed, "benchmark_images": len(benchmarks)}}
+    copies = [
+        replace(d, header=d.header.model_copy(update={"made": d.header.made | how})) for d in copies
     ]
     members = [*members_of(copies), *benchmarks]
     found = find_copies([member.load for member in members], progress)

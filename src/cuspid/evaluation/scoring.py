@@ -144,6 +144,8 @@ class Scorer:
             scores.judge_stability = stability(questions, marks)
 
     def _warnings(self, items: list[Graded]) -> Iterator[str]:
+        if all(item.grade.status in ("unreadable", "empty", "missing") for item in items):
+            yield "No reply could be read. Check that the predictions are for this suite."
         offline = isinstance(self.marker.judge, OfflineJudge)
         for status, what in (("failed", "could not be asked"), ("not_judged", "got no verdict")):
             if lost := [item.grade.note for item in items if item.grade.status == status]:

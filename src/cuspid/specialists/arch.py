@@ -75,6 +75,11 @@ class Stance:
         return self.depth > 0.33
 
     @property
+    def is_erupted(self) -> bool:
+        """Upright, and at the line of the bite."""
+        return self.depth < 0.08 and (self.tilt or 0) < 20
+
+    @property
     def is_germ(self) -> bool:
         return self.length < 0.5
 

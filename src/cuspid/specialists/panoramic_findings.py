@@ -78,11 +78,14 @@ def tooth_answer(
     """The classifier's answer, checked for impaction against the tooth's geometry.
 
     A third molar that is still only a crown has not had the chance to erupt. Any other buried
-    tooth deserves a look, as the classifier has seen few of them.
+    tooth deserves a look, as the classifier has seen few of them. One that stands in the bite
+    usually scores high because its crop shows an impacted neighbour.
     """
     if task == "impacted_tooth" and stance:
         if is_third_molar(fdi) and stance.is_germ and probability >= YES:
             return "uncertain"
         if not is_third_molar(fdi) and stance.is_buried and probability < YES:
+            return "uncertain"
+        if not is_third_molar(fdi) and stance.is_erupted and probability >= YES:
             return "uncertain"
     return "yes" if probability >= YES else "uncertain" if probability >= DOUBT else "no"

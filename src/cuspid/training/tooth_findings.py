@@ -66,6 +66,7 @@ def evaluate(job: Job) -> list[Figure]:
     specialists, figures = job.specialists(), []
     for entries in job.entries("val", "panoramic"):
         counts: dict[str, list[tuple[int, int, int]]] = {}
+        adults: dict[str, list[tuple[int, int, int]]] = {}
         for entry in entries:
             if complete := [c for c in job.recipe.conditions if _is_complete(entry, c)]:
                 grey, found, boxes = _read(entry, specialists)
@@ -81,9 +82,13 @@ def evaluate(job: Job) -> list[Figure]:
                     true = [tooth_under(box, found) for box in boxes.get(condition, [])]
                     row = (len(called.intersection(true)), len(called), len(true))
                     counts.setdefault(condition, []).append(row)
+                    adults.setdefault(condition, []).extend([row] * (not child))
         for condition, rows in counts.items():
             estimates = {
                 "F1 per tooth": bootstrap(rows, f1),
+                "F1 per tooth, without the images read as a child's": bootstrap(
+                    adults[condition], f1
+                ),
                 "precision": bootstrap([(hits, called) for hits, called, _ in rows], ratio),
                 "recall": bootstrap([(hits, true) for hits, _, true in rows], ratio),
             }

@@ -7,20 +7,18 @@ from cuspid.datasets.building.unit import Asking, Unit
 from cuspid.datasets.building.words import listed, sentence, view_words
 from cuspid.dental.photo_classes import class_of, photo_classes
 from cuspid.vlm.parsing.classes import parse_classes
-from cuspid.vlm.parsing.mentions import mentions_in
 
 
 def own_description(truth: Truth) -> str:
-    """The labeller's overall words, unless they touch on something uncertain."""
-    text = truth.item.description or ""
-    named = {mention.task for mention in mentions_in(text)} if truth.unsure else set()
-    return "" if CHINESE.search(text) or named & truth.unsure or not text else sentence(text)
+    text = truth.description
+    return sentence(text) if text and not CHINESE.search(text) else ""
 
 
 def plain_caption(truth: Truth) -> str:
     lines = [truth.opening, own_description(truth)]
     notes = truth.sure_notes
-    if notes and not any(map(CHINESE.search, notes)):
+    noted = {a.condition for a in truth.item.labels if a.name in (*notes, truth.description)}
+    if notes and noted >= {*truth.present} and not any(map(CHINESE.search, notes)):
         lines += map(sentence, notes)
     else:
         lines += (f"It shows {truth.located(t)}, seen as {truth.look(t)}." for t in truth.present)

@@ -4,7 +4,7 @@ import numpy as np
 
 from cuspid.datasets.building.context import Context
 from cuspid.datasets.format import Header, Item, Label
-from cuspid.dental.geometry import Box, area, iou, overlap
+from cuspid.dental.geometry import Box, area, bounds, iou, overlap
 from cuspid.dental.views import RADIOGRAPHS
 from cuspid.imaging.load import load_image
 from cuspid.imaging.picture import UnreadableImageError
@@ -66,12 +66,18 @@ def _cropped(item: Item, crop: Box) -> Item:
         shifted = (np.reshape(np.array(points), (-1, 2)) - corner).clip(0, size)
         return [(x, y) for x, y in shifted.round(2).tolist()]
 
+    def is_cut(box: Box) -> bool:
+        return overlap(box, crop) < area(box) / 2
+
+    cut_notes = {n.text for n in item.notes or [] if any(is_cut(bounds(o)) for o in n.outlines)}
     labels = []
     for label in item.labels:
-        changes: dict[str, object] = {"outline": label.outline and moved(label.outline)}
-        if label.box:
-            cut = overlap(label.box, crop) < area(label.box) / 2
-            changes |= {"box": sum(moved(label.box), ()), "uncertain": label.uncertain or cut}
+        cut = is_cut(label.box) if label.box else label.name in cut_notes
+        changes = {
+            "outline": label.outline and moved(label.outline),
+            "box": label.box and sum(moved(label.box), ()),
+            "uncertain": label.uncertain or cut,
+        }
         labels.append(label.model_copy(update=changes))
     inside = {n: p for n, p in item.landmarks.items() if overlap((*p, p[0] + 1, p[1] + 1), crop)}
     notes = item.notes and [

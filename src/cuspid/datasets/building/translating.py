@@ -26,9 +26,9 @@ def translate(unit: Unit) -> Asking:
     for before, after in zip(old, new, strict=True):
         require(not CHINESE.search(after) and bool(after) == bool(before), "translation")
         require({*re.findall(r"\d\d", before)} == {*re.findall(r"\d\d", after)}, "translation")
-        was, now = (labels_in(Note(text=text), ClassNames()) or [] for text in (before, after))
+        was, now = (labels_in(Note(text=text), ClassNames()) for text in (before, after))
         kept = {(task, a.uncertain) for a in now for task in akin(str(a.condition))}
-        require(all((a.condition, a.uncertain) in kept for a in was), "translation")
+        require(all((a.condition, a.uncertain) in kept for a in was if a.condition), "translation")
     english = item.model_copy(deep=True, update={"description": new[0] or None})
     unread = {label.name for label in item.labels if not label.condition}
     for note, text in zip(english.notes or [], new[1:], strict=True):

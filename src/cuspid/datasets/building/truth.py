@@ -1,5 +1,6 @@
 """What is known of one image. Builders see labels only through this, so no doubt reaches them."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,9 +22,11 @@ from cuspid.dental.geometry import Box, centre
 from cuspid.dental.norms import default_norms
 from cuspid.dental.related import akin
 from cuspid.dental.teeth import PERMANENT
+from cuspid.vlm.parsing.mentions import mentions_in
 
 BORDERLINE_ANB = 0.5
 """Degrees from a cut-off, within which two tracings would often disagree on the class."""
+_SIDED = re.compile(r"(?i)\b(?:left|right)\b|[左右]|[1-8][1-8]")
 
 
 @dataclass(frozen=True)
@@ -150,15 +153,26 @@ class Truth:
         return f"This is {view_words(self.item.view)}."
 
     @property
+    def description(self) -> str:
+        """The labeller's overall words, unless they touch on an uncertain finding or side."""
+        text = self.item.description or ""
+        if self.unsure and self.unsure & {mention.task for mention in mentions_in(text)}:
+            return ""
+        return "" if not self.header.sides_known and _SIDED.search(text) else text
+
+    @property
     def sure_notes(self) -> list[str]:
+        """None for an image that may be mirrored, since notes name teeth and sides."""
+        if not self.header.sides_known:
+            return []
         doubted = {label.name for label in self.item.labels if label.uncertain}
         notes = (note for note in self.item.notes or [] if not note.uncertain)
         return [note.text for note in notes if note.text and note.text not in doubted]
 
     def facts(self, *, background: bool = False) -> str:
         """For a model that helps with the wording."""
-        lines = [self.opening, *([self.item.description] if self.item.description else [])]
-        lines += self.sure_notes or list(map(self.located, self.present))
+        lines = [self.opening, *filter(None, [self.description])]
+        lines += [*self.sure_notes, *map(self.located, self.present)]
         lines += map(self.verdict, self.answers)
         lines += ["It looks healthy."] * self.healthy
         if background:

@@ -30,6 +30,7 @@ def data_card(shipment: Shipment, target: str) -> str:
     )
     left_out = Counter(made.pop("left_out", {})) + shipment.left_out
     left_out["unreadable images"] = len(shipment.problems)
+    made["masks"] = [str(mask) for mask in shipment.masks]
     settings = ((k, ", ".join(v) if isinstance(v, list) else v) for k, v in made.items() if v != [])
     parts = [
         f"# Data card: {_text(dataset.header.name)}",
@@ -46,7 +47,7 @@ def data_card(shipment: Shipment, target: str) -> str:
             ("Builder", "Stage", "Worded by", "Samples"),
             ((*kind, count) for kind, count in sorted(kinds.items())),
         ),
-        *_table("Settings of the build", ("Setting", "Value"), settings),
+        *_table("Settings", ("Setting", "Value"), settings),
         *_table("Left out", ("Cause", "Count"), (+left_out).items()),
         "## Limits",
         "- The data carries the terms of its sources, and their labelling errors.\n"

@@ -16,7 +16,7 @@ from cuspid.imaging.picture import UnreadableImageError
 from cuspid.imaging.raster import encoded
 from cuspid.jobs.progress import Progress, silent
 from cuspid.reading.evidence import masked
-from cuspid.vlm.parsing.shapes import in_model_units
+from cuspid.vlm.parsing.shapes import in_model_units, shapes_in
 from cuspid.vlm.presets import Preset
 from cuspid.vlm.protocol import Image
 
@@ -89,10 +89,22 @@ class Shipment:
         for n, sample in enumerate(waiting, 1):
             if not all(item.is_still for item in self.shown(sample)):
                 self.left_out["imported conversations about a video or scan"] += 1
+            elif self._points_at_mask(sample):
+                self.left_out["samples about a masked place"] += 1
             elif all(map(self.readable, self.shown(sample))):
                 self.samples.append(sample)
                 yield sample
             self.progress("Exporting", n, len(waiting), 0)
+
+    def _points_at_mask(self, sample: Sample) -> bool:
+        if not (self.masks and sample.images):
+            return False
+        first = self.shown(sample)[0]
+        shapes = (shape for turn in sample.turns for shape in shapes_in(turn.text))
+        middles = (
+            np.reshape(s.numbers, (-1, 2)).mean(0) / (first.width, first.height) for s in shapes
+        )
+        return any(m[0] <= x <= m[2] and m[1] <= y <= m[3] for x, y in middles for m in self.masks)
 
     def turns(self, sample: Sample) -> list[Turn]:
         turns = sample.conversation()

@@ -95,15 +95,18 @@ def _add(intake: Intake, item: Item, annotation: _Annotation, kind: _Named, plac
     if annotation.bbox:
         x, y, width, height = annotation.bbox
         box = (x, y, x + width, y + height)
-    outlines = _outlines(annotation.segmentation, item)
+    outlines, written = _outlines(annotation.segmentation, item), annotation.attributes.get("tooth")
+    tooth = intake.names.tooth(str(written or "").removesuffix(".0"))
+    if written and not tooth:
+        raise CuspidError(f"'{written}' is no tooth in the --notation given.")
     intake.add_label(
         item,
         kind.name,
         place,
         box,
         max(outlines, key=len, default=None),
-        intake.names.tooth(str(annotation.attributes.get("tooth", ""))),
-        uncertain=annotation.attributes.get("uncertain") is True,
+        tooth,
+        uncertain=str(annotation.attributes.get("uncertain")).lower() in ("true", "yes", "1"),
     )
 
 

@@ -1,16 +1,31 @@
 """Class folders: each image is labelled with the name of the folder it lies in."""
 
+from pathlib import Path
+
 from cuspid.datasets.importers.intake import MEDIA_SUFFIXES, Intake, images_under, split_named
 from cuspid.dental.conditions import plain
 from cuspid.dental.views import VIEWS
+
+_POSITIVE = ("yes", "positive", "present", "1")
+_NEGATIVE = ("no", "negative", "absent", "0", "healthy", "normal")
+
+
+def folder_names(intake: Intake, image: Path) -> list[str]:
+    folders = image.relative_to(intake.root).parent.parts
+    return [name for name in folders if not split_named(name) and plain(name) != "images"]
 
 
 def import_folders(intake: Intake) -> None:
     """A folder named after a view sets the view. Images in no class folder have no label."""
     for image in images_under(intake.root, MEDIA_SUFFIXES):
         if item := intake.item(image):
-            folders = image.relative_to(intake.root).parent.parts
-            names = [name for name in folders if not split_named(name) and plain(name) != "images"]
+            names = folder_names(intake, image)
+            task = intake.names.condition(names[-2]) if len(names) > 1 else None
+            if task and plain(names[-1]) in _NEGATIVE:  # as in caries/no
+                item.absent.append(task)
+                del names[-2:]
+            elif task and plain(names[-1]) in _POSITIVE:
+                del names[-1]
             for name in names:
                 if view := next((view for view in VIEWS if view == plain(name)), None):
                     item.view = view if item.is_still else item.view

@@ -33,7 +33,8 @@ _SPLITS: dict[str, Split] = {
 
 
 def split_named(name: str) -> Split | None:
-    return _SPLITS.get(name.strip().casefold())
+    """Also from a name such as `Test Set`, `val2017` or `train_images`."""
+    return _SPLITS.get(re.sub(r"[\W_\d]+|set|images|imgs|data|split", "", name.casefold()))
 
 
 def split_in(name: str) -> Split | None:
@@ -82,7 +83,7 @@ class Intake:
         below = Path(os.path.relpath(path, self.root))
         own = (split_named if path.suffix.lower() in MEDIA_SUFFIXES else split_in)(below.stem)
         names = (*reversed(below.parent.parts), self.root.resolve().name)
-        folders = (split_named(name.rstrip("0123456789")) for name in names)
+        folders = map(split_named, names)
         return own or next(filter(None, folders), None)
 
     @cached_property
@@ -101,6 +102,8 @@ class Intake:
             if os.path.isfile(path := os.path.normpath(start / given.as_posix())):  # noqa: PTH113
                 return Path(path)
         found = self._by_name.get(given.name.casefold(), [])
+        if stated := next(filter(None, map(split_named, reversed(given.parent.parts))), None):
+            found = [path for path in found if self.split_of(path) in (stated, None)]
         if len(found) > 1 and (split := self.split_of(beside)):
             found = [path for path in found if self.split_of(path) == split] or found
         if len(found) > 1:
@@ -169,8 +172,11 @@ class Intake:
         if box := box or (bounds(outline) if outline else None):
             x1, y1, x2, y2 = (round(side, 2) for side in box)
             box = (max(x1, 0), max(y1, 0), min(x2, item.width), min(y2, item.height))
+            if max(x2, y2) <= 1 and (x2, y2) != (1, 1):
+                self.add_faulty(item, name, place, "a box should be in pixels, not fractions")
+                return
             if not area(box):
-                self.problems.append(f"{place}: the box is empty or outside the image; left out.")
+                self.add_faulty(item, name, place, "the box is empty or outside the image")
                 return
         meaning = self.names.meaning(name)
         if not meaning.condition and not meaning.tooth:
@@ -186,6 +192,11 @@ class Intake:
                 uncertain=uncertain,
             )
         )
+
+    def add_faulty(self, item: Item, name: str, place: str, fault: str) -> None:
+        """Dropping the label could make its condition count as absent."""
+        self.problems.append(f"{place}: {fault}; kept as uncertain, without a place.")
+        self.add_label(item, name, place, uncertain=True)
 
 
 def check_size(item: Item, width: float | None, height: float | None) -> None:

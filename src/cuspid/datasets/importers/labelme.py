@@ -49,9 +49,9 @@ def import_labelme(intake: Intake, path: Path, content: dict[str, Any]) -> None:
 
 
 def _item(intake: Intake, path: Path, content: dict[str, Any]) -> Item | None:
-    """The file that it names, or that has its name, or else the image inside it."""
+    """The file that has its name, or that it names, or else the image inside it."""
     named = str(content.get("imagePath") or path.stem)
-    for name in (named, path.stem):
+    for name in (path.stem, named):  # after a copy or a rename, imagePath is stale
         try:
             intake.find(name, path)
         except CuspidError:

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from cuspid.datasets.importers import metadent
 from cuspid.datasets.importers.coco import import_coco
-from cuspid.datasets.importers.folders import import_folders
-from cuspid.datasets.importers.intake import Intake
+from cuspid.datasets.importers.folders import folder_names, import_folders
+from cuspid.datasets.importers.intake import Intake, images_under
 from cuspid.datasets.importers.labelme import import_labelme
 from cuspid.datasets.importers.masks import import_masks, is_mask
 from cuspid.datasets.importers.sharegpt import holds_conversations, import_conversations
@@ -41,6 +41,7 @@ def read_source(intake: Intake, source: Path, layout: Layout | None) -> Layout:
     elif layout == "table":
         for table in _with_suffix(files, *_TABLES):
             import_table(intake, table)
+        _add_class_folders(intake)
     elif layout != "metadent":
         _read_json(intake, files, layout)
     elif any(path.name in metadent.META_FILES for path in files):
@@ -48,6 +49,16 @@ def read_source(intake: Intake, source: Path, layout: Layout | None) -> Layout:
     else:
         metadent.import_benchmark(intake, source if source.is_dir() else source.parent)
     return layout
+
+
+def _add_class_folders(intake: Intake) -> None:
+    """A table that only describes patients leaves the labels to the folders."""
+    if not any(i.labels or i.absent or i.landmarks for i in intake.items.values() if i):
+        names = {
+            name for image in images_under(intake.root) for name in folder_names(intake, image)
+        }
+        if any(map(intake.names.condition, names)):
+            import_folders(intake)
 
 
 def _with_suffix(files: list[Path], *suffixes: str) -> list[Path]:

@@ -1,6 +1,7 @@
 """A folder of images, and a folder of masks with the same names."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
 
 import cv2
@@ -29,12 +30,17 @@ def import_masks(intake: Intake) -> None:
     """A mask's class is the folder it lies in below `masks`, else `mask`, else its pixel value."""
     files = images_under(intake.root)
     masks = [path for path in files if is_mask(path, intake.root)]
-    images = {(intake.split_of(p), p.stem): p for p in files if not is_mask(p, intake.root)}
-    unmasked = set(images.values())
+    images = defaultdict(list)
+    for image in (path for path in files if not is_mask(path, intake.root)):
+        images[intake.split_of(image), image.stem].append(image)
+    unmasked = {image for own in images.values() for image in own}
     for mask in masks:
-        if not (image := images.get((intake.split_of(mask), _MASK_SUFFIX.sub("", mask.stem)))):
-            intake.problems.append(f"{mask}: this mask belongs to no image.")
-        elif item := intake.item(image):
+        named = images[intake.split_of(mask), _MASK_SUFFIX.sub("", mask.stem)]
+        shared = [len(set(image.parent.parts) & set(mask.parent.parts)) for image in named]
+        nearest = [image for image, n in zip(named, shared, strict=True) if n == max(shared)]
+        if len(nearest) != 1:
+            intake.problems.append(f"{mask}: this mask fits {len(nearest) or 'no'} images.")
+        elif item := intake.item(image := nearest[0]):
             unmasked.discard(image)
             with intake.whole(item, str(mask)):
                 _add(intake, item, mask)

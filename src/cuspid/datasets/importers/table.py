@@ -1,5 +1,6 @@
 """CSV and Excel tables of labels, boxes or cephalometric landmarks."""
 
+import re
 from pathlib import Path
 
 from cuspid.datasets.format import Item, Label, Sex
@@ -10,7 +11,7 @@ from cuspid.dental.conditions import conditions
 from cuspid.dental.geometry import Box
 from cuspid.dental.views import VIEWS
 from cuspid.errors import CuspidError
-from cuspid.tables import Row, Table, column_key, read_table
+from cuspid.tables import Row, Table, column_key, read_table, unread_sheets
 
 IMAGE = ("image", "imagepath", "filename", "file", "filepath", "path", "imagename", "imagefile")
 CLASS = ("class", "label", "classname", "category", "condition", "diagnosis", "finding")
@@ -51,9 +52,19 @@ def import_table(intake: Intake, path: Path) -> None:
     }
     if ignored := [h for key, h in table.headings.items() if key not in used | flags.keys()]:
         intake.problems.append(f"{path}: columns not understood: {', '.join(ignored)}.")
+    if sheets := unread_sheets(path):
+        intake.problems.append(f"{path}: only the first sheet is read, not {', '.join(sheets)}.")
+    stated: dict[tuple[str, str], object] = {}
     for row in table.rows:
         if item := intake.labelled(row.text(*IMAGE), path, row.place):
             with intake.whole(item):
+                given = {
+                    "split": split_named(row.text("split")),
+                    "patient": row.text(*_TEXTS["patient"]),
+                }
+                for name, value in given.items():
+                    if value and stated.setdefault((item.image, name), value) != value:
+                        raise CuspidError(f"{row.place}: an earlier row gives another {name}.")
                 _describe(item, row)
                 _check_size(item, row)
                 _add_class(intake, item, row)
@@ -111,23 +122,33 @@ def _check_size(item: Item, row: Row) -> None:
 def _add_class(intake: Intake, item: Item, row: Row) -> None:
     sides = [side for keys in CORNERS if (side := row.number(*keys)) is not None]
     name = row.text(*CLASS) or row.text("tooth")
-    if len(sides) not in (0, 4) or (sides and not name):
-        intake.problems.append(f"{row.place}: a box needs a class and four corners; left out.")
-    elif name:
+    if sides and not name:
+        raise CuspidError(f"{row.place}: a box needs a class.")
+    if len(sides) not in (0, 4):
+        intake.add_faulty(item, name, row.place, "a box needs four corners")
+    elif sides or row.text(*CLASS):
         box: Box | None = (sides[0], sides[1], sides[2], sides[3]) if sides else None
         if box and max(box) <= 1:
             raise CuspidError(f"{row.place}: the box should be in pixels, not fractions.")
         if box and (box[2] > 1.1 * item.width or box[3] > 1.1 * item.height):
             raise CuspidError(f"{row.place}: the box exceeds {item.width} x {item.height} pixels.")
-        tooth = intake.names.tooth(row.text("tooth").removesuffix(".0"))
-        if row.text("tooth") and not tooth:
-            raise CuspidError(
-                f"{row.place}: '{row.text('tooth')}' is no tooth in the --notation given."
-            )
-        intake.add_label(item, name, row.place, box, tooth=tooth)
+        parts = [part.strip() for part in re.split(r"[,;|，、]", name)]
+        for own in parts if all(map(intake.names.condition, parts)) else [name]:
+            intake.add_label(item, own, row.place, box, tooth=_tooth(intake, row))
+
+
+def _tooth(intake: Intake, row: Row) -> str | None:
+    tooth = intake.names.tooth(row.text("tooth").removesuffix(".0"))
+    if row.text("tooth") and not tooth:
+        raise CuspidError(
+            f"{row.place}: '{row.text('tooth')}' is no tooth in the --notation given."
+        )
+    return tooth
 
 
 def _add_flags(intake: Intake, item: Item, row: Row, flags: dict[str, str]) -> None:
+    """On a row about one tooth, a no says nothing of the rest of the image."""
+    tooth = _tooth(intake, row)
     for key, heading in flags.items():
         text = row.text(key).casefold()
         task = str(intake.names.condition(heading))
@@ -139,10 +160,10 @@ def _add_flags(intake: Intake, item: Item, row: Row, flags: dict[str, str]) -> N
                 raise CuspidError(f"{row.place}: {heading} should be {wanted}, not '{text}'.")
             item.labels.append(Label(name=f"{heading} {answer}", condition=task, answer=answer))
         elif text in YES + _UNSURE:
-            if not any(label.condition == task for label in item.labels):
-                intake.add_label(item, heading, row.place, uncertain=text in _UNSURE)
+            if not any(a.condition == task and tooth in (None, a.tooth) for a in item.labels):
+                intake.add_label(item, heading, row.place, tooth=tooth, uncertain=text in _UNSURE)
         elif text in NO:
-            item.absent += [task] * (task not in item.absent)
+            item.absent += [task] * (task not in item.absent and not tooth)
         else:
             raise CuspidError(f"{row.place}: {heading} should be yes, no or blank, not '{text}'.")
     if both := {label.condition for label in item.labels}.intersection(item.absent):

@@ -15,7 +15,7 @@ MAX_XML_BYTES = 16 * 2**20
 
 
 def import_voc(intake: Intake, files: list[Path]) -> None:
-    splits = _listed_splits(intake.root)
+    splits = _listed_splits(intake.root.parent) | _listed_splits(intake.root)
     for path in files:
         try:
             if path.stat().st_size > MAX_XML_BYTES:

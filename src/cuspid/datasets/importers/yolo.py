@@ -93,6 +93,9 @@ def _add_line(intake: Intake, item: Item, line: str, names: dict[int, str], plac
         fault = "expected a class, then 4 numbers for a box or pairs for a polygon"
     elif not all(-0.5 <= value <= 1.5 for value in values):
         fault = "coordinates should be fractions of the image, from 0 to 1"
+    if fault and index in names:
+        intake.add_faulty(item, names[int(index)], place, fault)
+        return
     if fault:
         intake.problems.append(f"{place}: {fault}; left out.")
         return

@@ -300,7 +300,7 @@ tooth_discoloration:
   zh: 牙齿变色
   oralgpt: [Tooth discoloration]
   views: [front, left, right, upper, lower]
-  synonyms: [discoloration, discolouration, tooth discolouration, discolored, discoloured, staining, 牙变色, 着色, 变色]
+  synonyms: [discoloration, discolouration, tooth discolouration, discolored, discoloured, staining, 牙变色, 无髓牙变色, 着色, 变色]
 oral_squamous_cell_carcinoma:
   en: oral squamous cell carcinoma
   zh: 口腔鳞状细胞癌
@@ -343,7 +343,7 @@ invisible_orthodontic_attachment:
   zh: 隐形矫治附件
   oralgpt: [Invisible orthodontic attachment]
   views: [front, left, right]
-  synonyms: [invisible orthodontic attachment, aligner attachment, clear aligner, 隐形矫治器]
+  synonyms: [invisible orthodontic attachment, aligner attachment, clear aligner, 隐形矫治器, 无托槽隐形矫治器, 无托槽]
 tooth_emergence:
   en: tooth eruption in progress
   zh: 牙齿正在萌出

@@ -9,6 +9,7 @@ from typing import Any
 from cuspid.datasets.benchmarks import metadent as files
 from cuspid.datasets.benchmarks.questions import Benchmark, Question, text_of
 from cuspid.dental.photo_classes import photo_classes
+from cuspid.errors import CuspidError
 from cuspid.evaluation.confusion import class_averages
 from cuspid.evaluation.judges.offline import kinds_of_finding
 from cuspid.evaluation.published import Published, metadent
@@ -75,6 +76,9 @@ class Vqa(_MetaDent):
                     same.sort(key=lambda question: question.row["choice"] != fields.get("choice"))
                     name = same.pop(0).id if same else f"{name} (another question)"
                 texts.append((name, text_of(fields.get("AI_answer"))))
+        rows = [row for own in results.values() if isinstance(own, list) for row in own]
+        if rows and all(isinstance(row, dict) and "AI_answer" not in row for row in rows):
+            raise CuspidError(f"{path} holds no predictions: no row has an 'AI_answer'.")
         return Replies(texts, results)
 
     def grade(self, question: Question, reply: str, verdict: Verdict | None) -> Grade:
