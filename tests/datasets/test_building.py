@@ -164,7 +164,10 @@ def test_landmarks_stage_video_scan_and_case(tmp_path):
 def test_documents(tmp_path, browser):
     words = "Enamel is the hardest tissue of the body, and has no living cells. "
     page = browser.new_page()
-    bodies = [f"In part {name}, {words}" * 9 for name in "ABC"]
+    bodies = [
+        f"{name} has no living cells, and {name} is hard. " * 9
+        for name in ("Enamel", "Scale", "Gold")
+    ]
     page.set_content("".join(f"<p style='break-after: page'>{body}</p>" for body in bodies))
     head = {
         "header_template": "<p style='font-size:9px'>Running head</p>",
