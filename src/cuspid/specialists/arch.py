@@ -69,6 +69,8 @@ class Stance:
     """Degrees between the two long axes; None if either outline is too round to have one."""
     length: float
     """Its longest extent, as a share of the usual tooth length."""
+    beside_gap: bool = False
+    """Whether the tooth just in front of it is absent."""
 
     @property
     def is_buried(self) -> bool:
@@ -76,8 +78,9 @@ class Stance:
 
     @property
     def is_erupted(self) -> bool:
-        """Upright, and at the line of the bite."""
-        return self.depth < 0.08 and (self.tilt or 0) < 20
+        """Upright at the line of the bite, or merely tipped into a gap."""
+        upright = self.depth < 0.08 and (self.tilt or 0) < 20
+        return upright or (self.beside_gap and not self.is_buried)
 
     @property
     def is_germ(self) -> bool:
@@ -109,6 +112,7 @@ def _stance(fdi: str, dentition: Dentition, sizes: Sizes) -> Stance | None:
         depth=float((bite - y if arch is UPPER else y - bite) / sizes.tooth_length),
         tilt=None if own is None or other is None else abs((own - other + 90) % 180 - 90),
         length=max(cv2.minAreaRect(outline.astype(np.float32))[1]) / sizes.tooth_length,
+        beside_gap=fdi[1] != "1" and f"{fdi[0]}{int(fdi[1]) - 1}" not in dentition.teeth,
     )
 
 

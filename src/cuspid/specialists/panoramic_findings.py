@@ -78,13 +78,14 @@ def tooth_answer(
     """The classifier's answer, checked for impaction against the tooth's geometry.
 
     A third molar that is still only a crown has not had the chance to erupt. Any other buried
-    tooth deserves a look, as the classifier has seen few of them. One that stands in the bite
-    usually scores high because its crop shows an impacted neighbour.
+    tooth deserves a look, as the classifier has seen few of them. An erupted one scores
+    high when it is tipped, or when its crop shows an impacted neighbour.
     """
     if task == "impacted_tooth" and stance:
+        is_whole = stance.length >= 0.7  # a root remnant also stops short of the bite
         if is_third_molar(fdi) and stance.is_germ and probability >= YES:
             return "uncertain"
-        if not is_third_molar(fdi) and stance.is_buried and probability < YES:
+        if not is_third_molar(fdi) and stance.is_buried and is_whole and probability < YES:
             return "uncertain"
         if not is_third_molar(fdi) and stance.is_erupted and probability >= YES:
             return "uncertain"
