@@ -36,7 +36,7 @@ def read(
     specialists: shared.OwnModels = None,
     model: Annotated[str, vlm_option("builtin alone, or also hf:NAME or openai:NAME.")] = "builtin",
     base_url: shared.BaseUrl = None,
-    tasks: Annotated[str | None, vlm_option("Ask only these, separated by commas.")] = None,
+    tasks: Annotated[list[str] | None, vlm_option("Ask only these, separated by commas.")] = None,
     history: Annotated[str | None, vlm_option("The patient's history, in a few words.")] = None,
     grounding: shared.Grounding = True,
     rationales: Annotated[
@@ -74,7 +74,7 @@ def read(
         specialists=specialists,
         model=model,
         base_url=base_url,
-        tasks=[task for task in (tasks or "").split(",") if task.strip()],
+        tasks=[task for task in ",".join(tasks or []).split(",") if task.strip()],
         history=history,
         grounding=grounding,
         rationales=rationales,

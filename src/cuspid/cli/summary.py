@@ -27,7 +27,8 @@ def print_summary(report: Report, page: Path | None, say: Phrases) -> None:
         colour = _COLOURS.get(str(item.answer), "bold")
         cells = text(wording.title(item, say)), text(say.answer(item.answer), colour)
         notes = [wording.location(item, say), *wording.remarks(item, say)]
-        table.add_row(*cells, text("; ".join(filter(None, notes))))
+        remarks = "; ".join(filter(None, notes)) or " "  # Rich clips cells beside an empty column
+        table.add_row(*cells, text(remarks))
     if table.rows:
         out.print(Padding.indent(table, 2))
     else:
