@@ -360,3 +360,8 @@ def test_every_answer_of_the_dentvlm_sample(data):
         reply, task = row["conversations"][1]["value"], tasks[row["id"].rpartition("_")[2]]
         label = parse_answer(reply.split("\n")[0], task)
         assert label.status == "answered" and parse_answer(reply, task) == label, row["id"]
+
+
+@pytest.mark.parametrize("task", ["skeletal_classification", "cvm_stage", "tooth_count"])
+def test_the_number_of_a_list_item_is_no_answer(task):
+    assert parse_answer("1. A lateral cephalogram\n2. The jaws", task).value is None

@@ -37,6 +37,7 @@ _FURTHER = re.compile(
     r"(?i)\b(?:fistula|sinus tract|abscess|mass|nodule|polyp|hypoplas\w+|implant crown)"
     r"|瘘|窦道|脓肿|肿物|息肉|发育不全"
 )
+_NO_TOOTH = (None,)
 _QUERIED = re.compile(r"[?？]")
 
 
@@ -73,7 +74,7 @@ def labels_in(note: Note, names: ClassNames) -> list[Label]:
     sites: list[tuple[str, str | None, bool]] = []
     if plain(note.text) in names.renamed:
         if own := names.renamed[plain(note.text)]:
-            sites = [(own, tooth, unsure) for tooth in [*teeth_in(text, None, notation)] or [None]]
+            sites = [(own, tooth, unsure) for tooth in teeth_in(text, None, notation) or _NO_TOOTH]
     else:
         for part in _statements(text):
             named = list(dict.fromkeys(mention.task for mention in mentions_in(part)))
@@ -84,7 +85,7 @@ def labels_in(note: Note, names: ClassNames) -> list[Label]:
                 if said & {(task, "present"), (task, "hedged"), (task, "unstated")}:
                     teeth = teeth_in(part, None if shared else task, notation)
                     doubt = unsure or changed or (task, "present") not in said
-                    sites += [(task, tooth, doubt) for tooth in [*teeth] or [None]]
+                    sites += [(task, tooth, doubt) for tooth in teeth or _NO_TOOTH]
     labels = [
         Label(name=note.text, condition=task, tooth=tooth, uncertain=doubt)
         for task, tooth, doubt in dict.fromkeys(sites)

@@ -41,7 +41,14 @@ def split_datasets(
     copies = [
         d.moved_to(folder) for d, folder in zip(datasets, _folders(datasets, out), strict=True)
     ]
-    how = {"split": {**shares, "seed": seed, "benchmark_images": len(benchmarks)}}
+    how = {
+        "split": {
+            "val": shares["val"],
+            "test": shares["test"],
+            "seed": seed,
+            "benchmark_images": len(benchmarks),
+        }
+    }
     copies = [
         replace(d, header=d.header.model_copy(update={"made": d.header.made | how})) for d in copies
     ]

@@ -1,6 +1,7 @@
 """DentVLM's two sets, in English and Chinese: labels alone, and labels with a rationale."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from cuspid.datasets.building.checks import check_claims, check_plain, require
 from cuspid.datasets.building.translating import CHINESE
@@ -71,7 +72,12 @@ def dentvlm(unit: Unit) -> Asking:
                 question(task, lang, unit.rng.randint(1, WORDINGS)),
                 _label(task, answer, lang),
             )
-            fields = {"task": task, "answer": answer, "regions": regions, "lang": lang}
+            fields: dict[str, Any] = {
+                "task": task,
+                "answer": answer,
+                "regions": regions,
+                "lang": lang,
+            }
             unit.helped = False
             unit.add(asked, label, stage="labels", **fields)
             words = templates()["rationale"][lang]

@@ -77,7 +77,7 @@ _TOTAL = re.compile(
     r"(?:total(?: of| is| ?:)?|number of (?:visible )?teeth[a-z ]{0,30}(?: is|:)|共[有计]?|合计|总数[为是:]?)"
     r" ?(\d\d?)(?!\d)"
 )
-_LEADING_NUMBER = re.compile(r"(\d\d?)(?: teeth|颗牙?)?(?:[,。\n]|\.(?!\d)|$)")
+_LEADING_NUMBER = re.compile(r"(?!1\. \S)(\d\d?)(?: teeth|颗牙?)?(?:[,。\n]|\.(?!\d)|$)")
 _TEETH_COUNTED = re.compile(
     r"(?:(?<![\d.])(\d\d?) ?(?:(?:visible |permanent |natural )?teeth|颗)|\bhas (\d\d)\b)"
     r"(?! (?:are |is )?(?:missing|absent)|牙?缺失)"
@@ -147,7 +147,8 @@ def _one_of(pattern: re.Pattern[str], names: Sequence[str]) -> Callable[[str], P
             for match in pattern.finditer(clause.text):
                 numbers = {_NUMERALS[numeral] for numeral in match.groups() if numeral}
                 said.setdefault(clause.polarity(match.start()), set()).update(numbers)
-        if not said and (bare := re.fullmatch(rf"{_N}(?:[.。](?: .*)?)?", text.strip())):
+        bare = re.fullmatch(rf"(?!\d\. ){_N}(?:[.。](?: .*)?)?", text.strip())  # "1. " opens a list
+        if bare and not said:
             said["present"] = {_NUMERALS[bare[1]]}
         if "present" not in said:
             return HEDGED if "hedged" in said else None
