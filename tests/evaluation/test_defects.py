@@ -316,3 +316,10 @@ def test_the_wrong_prediction_file_is_refused(tmp_path):
         cuspid.score(
             "mmoral", data, table(tmp_path / "p.csv", [{"index": 9, "prediction": "x"}], ";")
         )
+
+
+def test_a_class_marked_zero_is_not_listed(tmp_path):
+    scores = score_metadent(
+        tmp_path, "classification", {"a": ["C2"]}, {"a": "C1: 0\nC2: 1\nC3 = false"}
+    )
+    assert scores.items[0].parsed == ["C2"]

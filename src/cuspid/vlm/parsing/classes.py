@@ -19,6 +19,7 @@ _NOTHING = re.compile(
     r"|\bnone of (?:the|these)|\bno (?:\w{1,12} ){0,2}(?:abnormalit|findings?|class|categor|conditions?)"
     r"|(?:未见|无)(?:明显)?异常"
 )
+_SWITCHED_OFF = re.compile(r"\b(c\d\d?) ?[:=] ?(?:0|false)\b(?!\.\d)")
 _FALSE = (False, None, "no", "false", "absent", "0")
 
 
@@ -74,6 +75,7 @@ def _in_prose(reply: str) -> Parsed:
     text = prepared(reply)
     for name, key in _names().items():
         text = re.sub(rf"(?:\b{key}\W{{1,4}})?{re.escape(name)}", key, text)
+    text = _SWITCHED_OFF.sub(r"\1: no", text)
     said: set[tuple[str | None, str]] = {
         (f"C{int(match[1])}", clause.polarity(match.start()))
         for clause in clauses_of(text)
