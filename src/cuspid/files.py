@@ -83,6 +83,11 @@ def read_json_values(path: Path) -> list[Any]:
     return values
 
 
+def rows_in(values: list[Any]) -> list[Any]:
+    """The rows of one JSON array, or of JSON Lines."""
+    return values[0] if len(values) == 1 and isinstance(values[0], list) else values
+
+
 def _depth(values: list[Any]) -> int:
     depth = 0
     while values := [v for v in values if isinstance(v, list | dict)]:

@@ -4,11 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from cuspid.files import write_text
 from cuspid.imaging.picture import Pixels, UnreadableImageError
-from cuspid.reports.html import data_url
+from cuspid.reports.html import data_url, page_environment
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,5 @@ def tile(load: Callable[[], Pixels], *lines: str, flag: str = "", side: int = 22
 
 
 def save_page(path: Path, title: str, sections: Sequence[Section]) -> None:
-    environment = Environment(
-        loader=PackageLoader("cuspid.datasets"), autoescape=True, undefined=StrictUndefined
-    )
-    write_text(path, environment.get_template("sheet.html").render(title=title, sections=sections))
+    template = page_environment("cuspid.datasets").get_template("sheet.html")
+    write_text(path, template.render(title=title, sections=sections))

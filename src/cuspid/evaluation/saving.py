@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic import BaseModel, ValidationError
 
 from cuspid.errors import CuspidError, first_fault
@@ -17,6 +16,7 @@ from cuspid.evaluation.scoring import Result
 from cuspid.evaluation.suites import suite_named
 from cuspid.files import read_text, write_json, write_json_lines, write_text
 from cuspid.reading.reader import shown
+from cuspid.reports.html import page_environment
 from cuspid.tables import write_table
 
 PAGE_FILE = "report.html"
@@ -83,13 +83,7 @@ def save_comparison(comparison: Comparison, mistakes: dict[str, Mistakes], folde
         stem = "".join(c if c.isalnum() else "-" for c in name)
         write_table(folder / "tables" / f"{stem}.csv", tables.as_csv(grid))
         write_text(folder / "tables" / f"{stem}.tex", tables.as_latex(grid))
-    environment = Environment(
-        loader=PackageLoader("cuspid.evaluation"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = page_environment("cuspid.evaluation")
     environment.filters.update(written=tables.written, spoken=tables.spoken)
     environment.tests["metric"] = lambda value: isinstance(value, Metric)
     page = environment.get_template("comparison.html")

@@ -17,16 +17,21 @@ from cuspid.vlm.parsing.sections import split_sections
 THUMBNAIL_SIDE = 700
 
 
-@cache
-def _template() -> Template:
-    environment = Environment(
-        loader=PackageLoader("cuspid.reports"),
+def page_environment(package: str) -> Environment:
+    """For the templates of a package. Every value is escaped."""
+    return Environment(
+        loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
+
+
+@cache
+def _template() -> Template:
+    environment = page_environment("cuspid.reports")
     environment.globals.update(chart=chart, overlays=overlays, wording=wording)
     environment.filters.update(
         file_name=lambda path: PurePath(path).name,

@@ -9,9 +9,8 @@ from cuspid.datasets.benchmarks import mmoral
 from cuspid.datasets.benchmarks.questions import ImageFiles, ImageSource, text_of
 from cuspid.datasets.format import Dataset, Item, is_dataset, load_dataset
 from cuspid.datasets.importers.intake import images_under, pictures_of
-from cuspid.datasets.importers.sharegpt import rows_in
 from cuspid.errors import CuspidError
-from cuspid.files import read_json_values
+from cuspid.files import read_json_values, rows_in
 from cuspid.imaging.picture import Picture, UnreadableImageError
 
 

@@ -8,16 +8,14 @@ from cuspid.datasets.benchmarks.questions import Benchmark, ImageFiles, Question
 from cuspid.dental.conditions import Language, conditions, plain
 from cuspid.dental.views import VIEWS
 from cuspid.errors import CuspidError
-from cuspid.files import read_json_values
+from cuspid.files import read_json_values, rows_in
 
 _ID = re.compile(r"(en|zh)_(dis|mal)_(.*)_([^_]+)", re.IGNORECASE)
 _PATIENT = re.compile(r"item[^_]+")
 
 
 def _rows(path: Path) -> list[dict[str, Any]]:
-    """From one JSON array, or from JSON Lines."""
-    values = read_json_values(path)
-    rows = values[0] if len(values) == 1 and isinstance(values[0], list) else values
+    rows = rows_in(read_json_values(path))
     for number, row in enumerate(rows, 1):
         if not (isinstance(row, dict) and isinstance(row.get("id"), str)):
             raise CuspidError(

@@ -1,7 +1,7 @@
 """`cuspid data build`: from datasets and documents to one dataset of samples."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
@@ -13,7 +13,7 @@ from cuspid.datasets.building import captions, chains, dentvlm, panoramic, texts
 from cuspid.datasets.building.context import Context
 from cuspid.datasets.building.documents import read_documents
 from cuspid.datasets.building.preparing import prepared
-from cuspid.datasets.building.running import Job, Outcome, Runner
+from cuspid.datasets.building.running import Builder, Job, Outcome, Runner
 from cuspid.datasets.building.translating import CHINESE, texts_of, translate
 from cuspid.datasets.building.truth import Truth
 from cuspid.datasets.building.unit import Asking, Unit
@@ -26,8 +26,6 @@ from cuspid.imaging.picture import UnreadableImageError
 from cuspid.jobs.journal import Journal, working_in
 from cuspid.jobs.progress import Progress, silent
 from cuspid.specialists.runtime import Specialists
-
-Builder = Callable[[Unit], Asking | None]
 
 _OF_IMAGES: dict[str, Builder] = {
     "captions": captions.captions,
@@ -159,24 +157,21 @@ def _material(
                 own.source = source.header.name
             truths[key] = Truth(own, source.header)
 
-    def change(kind: str, keys: list[str], work: Builder) -> dict[str, Item | None]:
+    def change(kind: str, keys: list[str], work: Builder, cause: str) -> None:
         units = {key: Unit(context, kind, key, [truths[key]]) for key in keys}
         done = runner.run([(unit, work) for unit in units.values()], kind.capitalize())
-        return {key: done[unit.id].item for key, unit in units.items() if unit.id in done}
-
-    def replaced(keys: list[str], results: dict[str, Item | None], cause: str) -> None:
-        for key in keys:
-            if item := results.get(key):
+        for key, unit in units.items():
+            if unit.id in done and (item := done[unit.id].item):
                 truths[key] = replace(truths[key], item=item)
             else:
-                left_out[cause] += key in results
+                left_out[cause] += unit.id in done
                 del truths[key]
 
-    keys, work = list(truths), partial(_prepare, Specialists(), number_teeth)
-    replaced(keys, change("preparing", keys, work), "images: stored turned")
+    prepare = partial(_prepare, Specialists(), number_teeth)
+    change("preparing", list(truths), prepare, "images: stored turned")
     if context.model:
         keys = [key for key, t in truths.items() if any(map(CHINESE.search, texts_of(t.item)))]
-        replaced(keys, change("translating", keys, translate), "images: translation")
+        change("translating", keys, translate, "images: translation")
     material = {}
     for key, truth in truths.items():
         context.count(truth)

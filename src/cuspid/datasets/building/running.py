@@ -16,7 +16,8 @@ from cuspid.vlm.protocol import Model, Reply, Request
 
 WAVE = 64
 
-Job = tuple[Unit, Callable[[Unit], Asking | None]]
+Builder = Callable[[Unit], Asking | None]
+Job = tuple[Unit, Builder]
 
 
 class Outcome(BaseModel):
@@ -78,5 +79,5 @@ class Runner:
                     self.problems.append(f"{unit.key} ({unit.kind}): {reply.error}")
 
 
-def _started(unit: Unit, builder: Callable[[Unit], Asking | None]) -> Asking:
+def _started(unit: Unit, builder: Builder) -> Asking:
     return (yield from work) if (work := builder(unit)) else None

@@ -12,7 +12,7 @@ from cuspid.datasets.format import Dataset, Item, Sample, Turn
 from cuspid.dental.geometry import Box
 from cuspid.files import replacing
 from cuspid.imaging.load import load_image
-from cuspid.imaging.picture import UnreadableImageError
+from cuspid.imaging.picture import Picture, UnreadableImageError
 from cuspid.imaging.raster import encoded
 from cuspid.jobs.progress import Progress, silent
 from cuspid.reading.evidence import masked
@@ -47,8 +47,7 @@ class Shipment:
     def suffix(self, item: Item) -> str:
         return ".jpg" if item.image.lower().endswith(_LOSSY) else ".png"
 
-    def content(self, item: Item, suffix: str = "") -> bytes:
-        """The upright pixels, encoded afresh, and resized if the family counts in those it sees."""
+    def _picture(self, item: Item) -> Picture:
         try:
             picture = load_image(self.dataset.path_of(item))
             if picture.size_wh != (item.width, item.height):
@@ -56,10 +55,15 @@ class Shipment:
         except UnreadableImageError as error:
             self.problems[item.image] = f"{self.dataset.path_of(item)}: {error}"
             raise
+        self.items[item.image] = item
+        return picture
+
+    def content(self, item: Item, suffix: str = "") -> bytes:
+        """The upright pixels, encoded afresh, and resized if the family counts in those it sees."""
+        picture = self._picture(item)
         pixels = masked(picture.pixels, self.masks) if self.masks else picture.pixels
         if self.family and self.family.boxes == "seen":
             pixels = np.asarray(Image(pixels).resized(self.family.seen_size(picture.size_wh)))
-        self.items[item.image] = item
         return encoded(pixels, suffix or self.suffix(item))
 
     def copy(self, item: Item, stem: str = "") -> str:
@@ -78,7 +82,7 @@ class Shipment:
     def readable(self, item: Item) -> bool:
         if item.image not in self.items and item.image not in self.problems:
             try:
-                self.content(item, ".bmp")
+                self._picture(item)
             except UnreadableImageError:
                 return False
         return item.image not in self.problems

@@ -8,6 +8,7 @@ from cuspid.datasets.benchmarks.questions import text_of
 from cuspid.datasets.format import IMAGE_MARK, Item, Sample, Stage, Turn
 from cuspid.datasets.importers.intake import Intake
 from cuspid.errors import CuspidError
+from cuspid.files import rows_in
 from cuspid.vlm.parsing.shapes import in_image_pixels
 
 _ROLES: dict[str, Literal["system", "user", "assistant"]] = {
@@ -18,10 +19,6 @@ _ROLES: dict[str, Literal["system", "user", "assistant"]] = {
     "assistant": "assistant",
 }
 _ROW_KEYS = {"conversations", "messages", "gt_ans", "text"}
-
-
-def rows_in(values: list[Any]) -> list[Any]:
-    return values[0] if len(values) == 1 and isinstance(values[0], list) else values
 
 
 def holds_conversations(values: list[Any]) -> bool:
