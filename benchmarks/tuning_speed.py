@@ -19,13 +19,13 @@ from trl import GRPOConfig, GRPOTrainer, SFTConfig, SFTTrainer
 
 from cuspid.datasets.format import Dataset, Header, Item, Sample, Turn
 from cuspid.reading.demo import demo_case
-from cuspid.training.tuning import trainers
-from cuspid.training.tuning.features import encoding_once
-from cuspid.training.tuning.models import load_trainable
-from cuspid.training.tuning.parts import train_only
-from cuspid.training.tuning.plan import ImageCheck, Plan, StagePlan, make_plan
-from cuspid.training.tuning.recipe import Recipe
-from cuspid.training.tuning.reward import Attempt, rewards
+from cuspid.training.vlm import trainers
+from cuspid.training.vlm.features import encoding_once
+from cuspid.training.vlm.models import load_trainable
+from cuspid.training.vlm.parts import train_only
+from cuspid.training.vlm.plan import ImageCheck, Plan, StagePlan, make_plan
+from cuspid.training.vlm.recipe import Recipe
+from cuspid.training.vlm.reward import Attempt, rewards
 from datasets import Dataset as Rows
 
 TARGET = 2

@@ -17,7 +17,7 @@ from cuspid.reading.summary import summarise
 from cuspid.reports import wording
 from cuspid.specialists.frames import fit_within
 from cuspid.stats.calibration import auroc
-from cuspid.training.photo_samples import resaved
+from cuspid.training.specialists.photo_samples import resaved
 from helpers import PANORAMIC, finding, pixels_of, save_image
 
 say = Phrases()

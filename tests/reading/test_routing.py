@@ -6,7 +6,7 @@ import pytest
 import cuspid
 from cuspid.reading.routing import choose_view
 from cuspid.specialists.view import CLASSES, Pose, ViewGuess
-from cuspid.training.negatives import drawn_negative
+from cuspid.training.specialists.negatives import drawn_negative
 from helpers import CEPHALOGRAM, PANORAMIC, pixels_of, save_dicom, save_image
 
 

@@ -9,12 +9,12 @@ import pytest
 import cuspid
 from cuspid.datasets.format import Dataset, Header, Item, Label
 from cuspid.specialists.runtime import Network
-from cuspid.training.calibrating import cross_validated, estimates
-from cuspid.training.export import export
-from cuspid.training.heads import folds_of, solve
-from cuspid.training.job import Case, Kernel
-from cuspid.training.photo_samples import copy_of, from_afar
-from cuspid.training.run import load_recipe, train_specialist
+from cuspid.training.specialists.calibrating import cross_validated, estimates
+from cuspid.training.specialists.export import export
+from cuspid.training.specialists.heads import folds_of, solve
+from cuspid.training.specialists.job import Case, Kernel
+from cuspid.training.specialists.photo_samples import copy_of, from_afar
+from cuspid.training.specialists.run import load_recipe, train_specialist
 from helpers import PANORAMIC, pixels_of, save_image
 
 SPOT = (40, 30, 80, 60)

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cuspid.reading.models import open_model
-from cuspid.training.tuning.difficulty import is_medium
-from cuspid.training.tuning.recipe import Grpo
-from cuspid.training.tuning.reward import Attempt, band, rewards, well_formed
+from cuspid.training.vlm.difficulty import is_medium
+from cuspid.training.vlm.recipe import Grpo
+from cuspid.training.vlm.reward import Attempt, band, rewards, well_formed
 from mock_server import Fault, text_of
 
 THINK = (

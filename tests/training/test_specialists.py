@@ -8,12 +8,12 @@ import cuspid
 from cuspid.datasets.format import Dataset, Header, Item, Label
 from cuspid.dental.teeth import PERMANENT
 from cuspid.specialists.runtime import Network
-from cuspid.training import loop
-from cuspid.training.augment import bend, bend_points
-from cuspid.training.export import export
-from cuspid.training.networks import Classifier
-from cuspid.training.run import load_recipe, train_specialist
-from cuspid.training.teeth_samples import Panoramic, draw_sample
+from cuspid.training.specialists import loop
+from cuspid.training.specialists.augment import bend, bend_points
+from cuspid.training.specialists.export import export
+from cuspid.training.specialists.networks import Classifier
+from cuspid.training.specialists.run import load_recipe, train_specialist
+from cuspid.training.specialists.teeth_samples import Panoramic, draw_sample
 from helpers import CEPHALOGRAM, PANORAMIC, pixels_of, run, save_image
 
 

@@ -16,15 +16,15 @@ from transformers import AutoModelForImageTextToText
 import cuspid
 from cuspid.datasets.format import Turn, load_dataset
 from cuspid.errors import CuspidError
-from cuspid.training.tuning import trainers
-from cuspid.training.tuning.campaign import Campaign, variants_of
-from cuspid.training.tuning.encoding import IGNORED
-from cuspid.training.tuning.features import encoding_once
-from cuspid.training.tuning.head_start import give_head_start
-from cuspid.training.tuning.models import load_trainable
-from cuspid.training.tuning.parts import part_of, train_only
-from cuspid.training.tuning.plan import ImageCheck, make_plan
-from cuspid.training.tuning.recipe import load_recipe
+from cuspid.training.vlm import trainers
+from cuspid.training.vlm.campaign import Campaign, variants_of
+from cuspid.training.vlm.encoding import IGNORED
+from cuspid.training.vlm.features import encoding_once
+from cuspid.training.vlm.head_start import give_head_start
+from cuspid.training.vlm.models import load_trainable
+from cuspid.training.vlm.parts import part_of, train_only
+from cuspid.training.vlm.plan import ImageCheck, make_plan
+from cuspid.training.vlm.recipe import load_recipe
 from cuspid.vlm.local.checkpoint import Checkpoint
 from helpers import FIXTURES
 from mock_server import Fault, text_of
@@ -296,7 +296,7 @@ def test_a_stored_run_of_format_1_is_neither_trained_nor_measured_again(tmp_path
     save_tiny("idefics3", Path("tiny"))
     run = shutil.copytree(FIXTURES / "tuning-1", tmp_path / "run")
     monkeypatch.setattr(trainers, "arguments", None)
-    monkeypatch.setattr("cuspid.training.tuning.run.answers_of", None)
+    monkeypatch.setattr("cuspid.training.vlm.run.answers_of", None)
     stored = (run / "figures.csv").read_text()
     Campaign(variants_of("run/recipe.yaml", {}, {}), [corpus], run, None).run()
     assert (run / "figures.csv").read_text() == stored

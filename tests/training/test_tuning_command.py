@@ -14,8 +14,8 @@ import pytest
 from cuspid.datasets.format import load_dataset
 from cuspid.dental.conditions import conditions
 from cuspid.errors import CuspidError
-from cuspid.training.tuning.examples import examples_in, stage_examples, wordings
-from cuspid.training.tuning.recipe import load_recipe
+from cuspid.training.vlm.examples import examples_in, stage_examples, wordings
+from cuspid.training.vlm.recipe import load_recipe
 from cuspid.vlm.questions import WORDINGS, question
 from helpers import run
 from tiny_corpus import as_options, quick, save_corpus

@@ -12,7 +12,7 @@ import pytest
 
 import cuspid
 from cuspid.reading.models import open_model
-from cuspid.training.tuning.reward import well_formed
+from cuspid.training.vlm.reward import well_formed
 from cuspid.vlm.protocol import Image, Message
 from helpers import PANORAMIC, save_image
 

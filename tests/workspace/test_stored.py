@@ -10,7 +10,7 @@ from alembic.migration import MigrationContext
 
 from cuspid.errors import CuspidError
 from cuspid.reading.reader import Reader
-from cuspid.training.run import load_recipe, train_specialist
+from cuspid.training.specialists.run import load_recipe, train_specialist
 from cuspid.web.case_view import case_view
 from cuspid.workspace import accounts, metadent, questions, sets
 from cuspid.workspace.agreement import agreement_in

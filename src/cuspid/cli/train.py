@@ -51,7 +51,7 @@ def train(
     ] = False,
 ) -> None:
     """Train a VLM or a specialist. An interrupted run goes on where it stopped."""
-    from cuspid.training.tuning.recipe import is_vlm_recipe
+    from cuspid.training.vlm.recipe import is_vlm_recipe
 
     for_vlm = is_vlm_recipe(recipe)
     if not all(map(find_spec, _FOR_VLMS if for_vlm else _FOR_SPECIALISTS)):
@@ -68,7 +68,7 @@ def train(
             )
         _train_specialist(recipe, overrides, datasets, out, measure_only)
         return
-    from cuspid.training.tuning.campaign import Campaign, variants_of
+    from cuspid.training.vlm.campaign import Campaign, variants_of
 
     recipes = variants_of(recipe, overrides, console.pairs(varied, "--vary"))
     campaign = Campaign(recipes, datasets, out, base_url)
@@ -97,7 +97,7 @@ def _show(rows: list[list[str]], title: str) -> None:
 def _train_specialist(
     recipe: str, overrides: dict[str, str], datasets: list[Path], out: Path, measure_only: bool
 ) -> None:
-    from cuspid.training.run import load_recipe, train_specialist
+    from cuspid.training.specialists.run import load_recipe, train_specialist
 
     chosen = load_recipe(recipe, overrides)
     for figure in train_specialist(chosen, datasets, out, measure_only=measure_only):

@@ -1,0 +1,124 @@
+"""Asking the base and each stage's model the same validation questions."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from cuspid.datasets.benchmarks.questions import digest_of
+from cuspid.dental.conditions import conditions
+from cuspid.stats.intervals import Estimate, proportion
+from cuspid.stats.tally import mean, mean_of_ratios
+from cuspid.training.vlm.encoding import Encoder
+from cuspid.training.vlm.examples import Example, passes
+from cuspid.training.vlm.recipe import Recipe
+from cuspid.training.vlm.reward import rewards, well_formed
+from cuspid.training.vlm.sampling import replies
+from cuspid.vlm.parsing.answers import parse_answer
+
+ANSWER_TOKENS = 24
+MEASURES = {
+    "balanced_accuracy": "Yes/no, balanced accuracy",
+    "gain": "Gain over the base",
+    "class_accuracy": "Classes, balanced accuracy",
+    "well_formed": "Well-formed TRACE",
+    "trace_answer": "Answer reward in TRACE",
+}
+
+
+@dataclass(frozen=True)
+class Exam:
+    closed: list[Example]
+    """Questions with one right label."""
+    traces: list[Example]
+
+    @property
+    def digest(self) -> str:
+        return digest_of([[e.sample.question, e.reply] for e in (*self.closed, *self.traces)])
+
+
+class Answer(BaseModel):
+    id: str
+    cluster: str
+    task: str | None = None
+    truth: str | None = None
+    """None for a TRACE question."""
+    reply: str
+    score: float
+
+
+class Measured(BaseModel):
+    format: Literal[1] = 1
+    digest: str
+    answers: list[Answer]
+
+
+def exam_from(
+    recipe: Recipe, held_out: Sequence[Example], readable: Callable[[Example], bool]
+) -> Exam:
+    """The same for every seed and data filter, so that the runs of an ablation compare."""
+    wanted = recipe.measure
+    pool = [example for example in held_out if passes(example, wanted, 0)]
+    random.Random(0).shuffle(pool)
+    closed = (
+        e
+        for e in pool
+        if e.sample.stage == "labels"
+        and (known := conditions().get(e.sample.task or ""))
+        and e.sample.answer in known.choices
+    )
+    traces = (example for example in pool if well_formed(example.reply))
+    return Exam(
+        sorted(islice(filter(readable, closed), wanted.questions), key=lambda e: e.paths),
+        list(islice(filter(readable, traces), wanted.traces)),
+    )
+
+
+def answers_of(network: Any, encoder: Encoder, exam: Exam, recipe: Recipe) -> list[Answer]:
+    """Greedy replies. One that cannot be read counts as wrong."""
+    batch, limit, found = recipe.measure.batch, recipe.measure.max_tokens, []
+    short = replies(network, encoder, exam.closed, max_tokens=ANSWER_TOKENS, batch=batch)
+    for example, attempt in zip(exam.closed, short, strict=True):
+        task, truth = str(example.sample.task), str(example.sample.answer)
+        right = parse_answer(attempt.reply, task).value == truth
+        found.append(_answer(example, attempt.reply, right, task=task, truth=truth))
+    attempts = list(replies(network, encoder, exam.traces, max_tokens=limit, batch=batch))
+    for example, attempt, mark in zip(exam.traces, attempts, rewards(attempts, None), strict=True):
+        found.append(_answer(example, attempt.reply, mark.answer if mark else 0))
+    return found
+
+
+def _answer(example: Example, reply: str, score: float, **fields: str) -> Answer:
+    return Answer(id=example.sample.id, cluster=example.cluster, reply=reply, score=score, **fields)
+
+
+def figures(answers: Sequence[Answer], base: Sequence[Answer]) -> dict[str, Estimate]:
+    """Balanced accuracy is the mean recall over each answer of each task that has several."""
+    truths = defaultdict(set)
+    for answer in answers:
+        truths[answer.task].add(answer.truth)
+
+    def recall(scores: Sequence[float], *, yes_no: bool) -> Estimate | None:
+        return mean_of_ratios(
+            (a.cluster, (a.task, a.truth), score, 1)
+            for a, score in zip(answers, scores, strict=True)
+            if len(truths[a.task]) > 1 and (a.truth in ("yes", "no")) == yes_no
+        ).estimate()
+
+    scores = [answer.score for answer in answers]
+    gains = np.subtract(scores, [answer.score for answer in base]).tolist()
+    traces = [answer for answer in answers if answer.truth is None]
+    formed = sum(well_formed(answer.reply) for answer in traces)
+    found = {
+        "balanced_accuracy": recall(scores, yes_no=True),
+        "gain": recall(gains, yes_no=True) if answers is not base else None,
+        "class_accuracy": recall(scores, yes_no=False),
+        "well_formed": proportion(formed, len(traces)) if traces else None,
+        "trace_answer": mean((answer.cluster, answer.score) for answer in traces).estimate(),
+    }
+    return {name: estimate for name, estimate in found.items() if estimate}
