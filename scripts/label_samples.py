@@ -9,9 +9,9 @@ import json
 import sys
 from pathlib import Path
 
-from cuspid.datasets.benchmarks.dentvlm import load_benchmark
 from cuspid.dental.conditions import conditions
 from cuspid.dental.views import view_named_in
+from cuspid.evaluation.suites.dentvlm.files import load_benchmark
 from cuspid.vlm.parsing.answers import parse_answer
 
 # C6 is "plaque or calculus", and C4 any gingival inflammation: the nearest that MetaDent has.

@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cuspid.api import read, read_cases
-    from cuspid.auditing import audit
-    from cuspid.benchmarking import compare, evaluate, score
-    from cuspid.chat import Chat, ask
+    from cuspid.api.audit import audit
+    from cuspid.api.chat import Chat, ask
+    from cuspid.api.evaluation import compare, evaluate, score
+    from cuspid.api.reading import read, read_cases
     from cuspid.datasets.auditing.audit import Audit
     from cuspid.dental.report import Finding, Report
     from cuspid.errors import CuspidError
@@ -35,20 +35,20 @@ __all__ = [
 
 _HOMES = {
     "Audit": "cuspid.datasets.auditing.audit",
-    "Chat": "cuspid.chat",
+    "Chat": "cuspid.api.chat",
     "Comparison": "cuspid.evaluation.comparing",
     "CuspidError": "cuspid.errors",
     "Finding": "cuspid.dental.report",
     "Report": "cuspid.dental.report",
     "Response": "cuspid.reading.conversation",
     "Scores": "cuspid.evaluation.records",
-    "ask": "cuspid.chat",
-    "audit": "cuspid.auditing",
-    "compare": "cuspid.benchmarking",
-    "evaluate": "cuspid.benchmarking",
-    "read": "cuspid.api",
-    "read_cases": "cuspid.api",
-    "score": "cuspid.benchmarking",
+    "ask": "cuspid.api.chat",
+    "audit": "cuspid.api.audit",
+    "compare": "cuspid.api.evaluation",
+    "evaluate": "cuspid.api.evaluation",
+    "read": "cuspid.api.reading",
+    "read_cases": "cuspid.api.reading",
+    "score": "cuspid.api.evaluation",
 }
 
 

@@ -13,7 +13,8 @@ import pytest
 
 import cuspid
 from benchmark_files import dentvlm_file, dentvlm_row
-from cuspid.jobs.workers import _apply, workers_for
+from cuspid.jobs.launch import workers_for
+from cuspid.jobs.workers import _apply
 from helpers import CEPHALOGRAM, pixels_of, save_image
 from listening import listens_on_loopback
 from mock_server import text_of

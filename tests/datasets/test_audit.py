@@ -9,10 +9,10 @@ import pytest
 
 import cuspid
 from cuspid.datasets.auditing.copies import CANDIDATES, find_copies
-from cuspid.datasets.auditing.pool import benchmark_members
 from cuspid.datasets.format import Header, load_dataset
 from cuspid.datasets.importing import import_dataset
 from cuspid.datasets.splitting import split_datasets
+from cuspid.evaluation.suites.images import benchmark_members
 from cuspid.imaging.picture import Picture
 from helpers import run, save_image
 from meta_labels import texture

@@ -6,12 +6,12 @@ from PIL import Image
 from pycocotools.coco import COCO
 
 import cuspid
-from cuspid.datasets.benchmarks.checks import check_benchmark
 from cuspid.datasets.building.build import build_dataset
 from cuspid.datasets.building.context import Context
 from cuspid.datasets.exporting.export import export_dataset
 from cuspid.datasets.format import Dataset, Header, Item, Label, Sample, Turn
 from cuspid.datasets.importing import import_dataset
+from cuspid.datasets.question_checks import check_benchmark
 from cuspid.errors import CuspidError
 from cuspid.evaluation.suites import suite_named
 from cuspid.tables import write_table

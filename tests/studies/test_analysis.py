@@ -12,7 +12,7 @@ from cuspid.stats.multireader import mean_of
 from cuspid.studies.analysis import BEFORE_HELP, OTHER_READERS, SAME_READER
 from cuspid.studies.importing import import_answers
 from cuspid.studies.readings import Key
-from cuspid.studies.report import Report
+from cuspid.studies.report import StudyReport
 from cuspid.studies.store import Study
 from study_files import MODELS, make_study, truth_of
 
@@ -29,9 +29,9 @@ def figures_of(folder, rows):
         for reader, item, arm, right, cells in rows
     ]
     import_answers(study, table(folder / "given.tsv", records))
-    report = Report(study)
+    report = StudyReport(study)
     assert "<svg" in report.page()
-    return {key: figure.value for key, figure in report.figures.items()}
+    return {key: estimate.value for key, estimate in report.estimates.items()}
 
 
 def test_each_item_counts_once_and_repeats_count_only_for_self_consistency(tmp_path):
@@ -68,7 +68,7 @@ def test_a_list_gets_part_credit_and_a_rating_gets_none(tmp_path):
         "reader,item,answer,clarity\njunior-1,1,Maxillary protrusion,\njunior-2,1,,2\n"
     )
     import_answers(study, tmp_path / "given.csv")
-    found = {k: f.value for k, f in Report(study).figures.items() if k.level == "junior"}
+    found = {k: f.value for k, f in StudyReport(study).estimates.items() if k.level == "junior"}
     assert found[Key("accuracy", "alone", "junior")] == 0
     assert {k.arm: value for k, value in found.items() if k.measure == "hit_rate"} == {"alone": 0.5}
 
@@ -116,8 +116,8 @@ def test_the_interval_of_a_rating_stays_on_its_scale(tmp_path):
     rows = [(n + 1, n, "rating", None, {"model": MODELS[0], "clarity": n}) for n in range(3)]
     figures_of(tmp_path, rows)
     key = Key("rating", "rating", "junior", model=MODELS[0], dimension="clarity")
-    figure = Report(Study(tmp_path / "pilot")).figures[key]
-    assert (figure.low, figure.value, figure.high) == approx((0, 1, 2))
+    estimate = StudyReport(Study(tmp_path / "pilot")).estimates[key]
+    assert (estimate.low, estimate.value, estimate.high) == approx((0, 1, 2))
 
 
 def test_the_variance_is_that_of_two_way_clustering_in_statsmodels():
@@ -128,30 +128,32 @@ def test_the_variance_is_that_of_two_way_clustering_in_statsmodels():
         sm.OLS(values, np.ones(2400)).fit(), readers, cases
     )
     df = both.item() ** 2 / (by_reader.item() ** 2 / 29 + by_case.item() ** 2 / 79)
-    figure = mean_of(values, np.ones(2400), cases, readers).figure("plain")
-    assert figure.high - figure.value == approx(stats.t.ppf(0.975, df) * both.item() ** 0.5)
-    assert (figure.readings, figure.readers, figure.cases) == (2400, 30, 80)
+    estimate = mean_of(values, np.ones(2400), cases, readers).estimate("plain")
+    assert estimate.high - estimate.value == approx(stats.t.ppf(0.975, df) * both.item() ** 0.5)
+    assert (estimate.readings, estimate.readers, estimate.cases) == (2400, 30, 80)
 
 
 def test_a_mean_of_readers_own_figures_is_a_t_interval_over_readers():
     values = np.random.default_rng(2).normal(size=(9, 20))
     values -= 0.7 * values.mean(1, keepdims=True)  # readers differ less than their cases suggest
     mean = mean_of(values.ravel(), np.ones(180), np.arange(180), np.arange(180) // 20)
-    figure = mean.figure("plain", of_readers=True)
+    estimate = mean.estimate("plain", of_readers=True)
     expected = stats.ttest_1samp(values.mean(1), 0).confidence_interval()
-    assert (figure.low, figure.high) == approx(tuple(expected))
+    assert (estimate.low, estimate.high) == approx(tuple(expected))
 
 
 def test_without_readers_a_difference_is_a_paired_t_test():
     first, second = np.random.default_rng(1).normal(size=(2, 15))
     one, two = (mean_of(values, np.ones(15), np.arange(15)) for values in (first, second))
-    figure, test = (one - two).figure("difference"), stats.ttest_rel(first, second)
-    assert (figure.low, figure.high, figure.p) == approx((*test.confidence_interval(), test.pvalue))
+    estimate, test = (one - two).estimate("difference"), stats.ttest_rel(first, second)
+    assert (estimate.low, estimate.high, estimate.p) == approx(
+        (*test.confidence_interval(), test.pvalue)
+    )
 
 
 @pytest.mark.parametrize("readers", [np.zeros(20, int), np.arange(20) % 4])
 def test_a_perfect_score_has_a_wide_interval_and_one_reader_has_none(readers):
-    figure = mean_of(np.ones(20), np.ones(20), np.arange(20), readers).figure("share")
-    assert (figure.low, figure.high) == (
+    estimate = mean_of(np.ones(20), np.ones(20), np.arange(20), readers).estimate("share")
+    assert (estimate.low, estimate.high) == (
         approx((0.82, 1), abs=0.01) if readers.any() else (None, None)
     )

@@ -10,8 +10,8 @@ from benchmark_files import dentvlm_file, dentvlm_row, mmoral_row, shade, table,
 from cuspid.errors import CuspidError
 from cuspid.studies.answers import task_options, typed_answer
 from cuspid.studies.creating import create_study
-from cuspid.studies.design import Words
-from cuspid.studies.records import Item
+from cuspid.studies.design import BilingualText
+from cuspid.studies.records import StudyItem
 from helpers import pixels_of, save_image
 from study_files import make_study, write_design
 
@@ -180,11 +180,11 @@ def test_the_real_dentvlm_sample(tmp_path, data):
 
 
 def item_with(options, multiple=False):
-    return Item(
+    return StudyItem(
         id="1",
         case="1",
         task="",
-        question=Words.of(""),
+        question=BilingualText.of(""),
         options=options,
         multiple=multiple,
         truth="",
@@ -206,6 +206,6 @@ def test_a_typed_list_in_any_order_and_language(keys, separator):
 
 
 def test_grades_that_differ_only_in_signs_stay_apart():
-    item = item_with({key: Words.of(key) for key in ("-", "+", "1.5", "15", "A+", "A-")})
+    item = item_with({key: BilingualText.of(key) for key in ("-", "+", "1.5", "15", "A+", "A-")})
     texts = ("'-", "+", "1.5", "15.0", "a-", "a", "2")
     assert [typed_answer(item, text) for text in texts] == ["-", "+", "1.5", "15", "A-", None, None]

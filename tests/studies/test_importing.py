@@ -7,7 +7,7 @@ from benchmark_files import mmoral_row, table
 from cuspid.errors import CuspidError
 from cuspid.studies.creating import create_study
 from cuspid.studies.importing import import_answers
-from cuspid.studies.report import Report
+from cuspid.studies.report import StudyReport
 from cuspid.tables import write_table
 from helpers import run
 from study_files import MODELS, make_study, rows_of, write_design
@@ -91,11 +91,11 @@ def test_a_report_replaces_an_earlier_one_but_not_the_organisers_own_files(tmp_p
     study = make_study(tmp_path)
     imported(study, HEADER + GOOD)
     with pytest.raises(CuspidError, match=r"answers\.csv of its own"):
-        Report(study).save(tmp_path)
+        StudyReport(study).save(tmp_path)
     assert (tmp_path / "answers.csv").read_text() == HEADER + GOOD
-    Report(study).save(tmp_path / "out")
+    StudyReport(study).save(tmp_path / "out")
     imported(study, HEADER + GOOD.replace("junior", "senior"))
-    Report(study).save(tmp_path / "out")
+    StudyReport(study).save(tmp_path / "out")
     assert len(rows_of(tmp_path / "out" / "answers.csv")) == 2
 
 
@@ -122,7 +122,7 @@ def test_exported_answers_and_ratings_import_again(tmp_path):
         f"senior-1,SECRET-2,{MODELS[0]},5,0,=1+1,\nsenior-1,SECRET-2,{MODELS[1]},2,,<b>Bad</b>,\n"
         f"senior-1,SECRET-2,{MODELS[0]},4,0,,yes\n",
     )
-    Report(study).save(tmp_path / "out")
+    StudyReport(study).save(tmp_path / "out")
     for name in ("answers.csv", "ratings.csv"):
         assert not import_answers(copy, tmp_path / "out" / name).warnings
     assert copy.responses() == study.responses()
@@ -142,7 +142,7 @@ def test_ratings_feed_the_check_of_a_judge(tmp_path):
     imported(
         study, "rater,id,score\n" + "".join(f"Ada,{n},{4 if n % 2 else 1}\n" for n in range(4))
     )
-    Report(study).save(tmp_path / "out")
+    StudyReport(study).save(tmp_path / "out")
     scores = cuspid.score(
         "mmoral", data, tmp_path / "m.tsv", dentist_scores=tmp_path / "out/judge/m_accuracy.csv"
     )

@@ -9,7 +9,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from cuspid.dental.photo_classes import photo_classes
 from cuspid.imaging.load import files_under
-from cuspid.reading.reader import Reader
+from cuspid.reading.reader import CaseReader
 from cuspid.workspace import metadent, sets
 from cuspid.workspace.agreement import agreement_in, pair_agreement
 from cuspid.workspace.datasets import labels_dataset
@@ -30,7 +30,7 @@ def workspace(tmp_path):
 
 def imported(workspace, source, name="set"):
     uploads = [Upload(path.relative_to(source).as_posix(), path) for path in files_under(source)]
-    set_id, result = sets.add_set(workspace, name, reuse=True), metadent.Imported()
+    set_id, result = sets.add_set(workspace, name, reuse=True), metadent.ImportedLabels()
     metadent.import_pairs(workspace, set_id, metadent.paired(uploads, result), result)
     return set_id, result
 
@@ -119,7 +119,7 @@ def test_an_image_that_is_read_late_takes_its_place_among_the_unfinished(workspa
     set_id, _ = imported(workspace, tmp_path / "source/images")
     save_label(workspace, 1, "a", 0, done())
     switch_suggestions(workspace, set_id, on=True)
-    while suggest_next(workspace, Reader(), set_id):
+    while suggest_next(workspace, CaseReader(), set_id):
         pass
     page = sets.page_of(workspace, set_id, "a", show="todo", order="uncertain")
     doubts = [thumb.uncertainty or 0 for thumb in page]

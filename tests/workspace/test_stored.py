@@ -9,7 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from cuspid.errors import CuspidError
-from cuspid.reading.reader import Reader
+from cuspid.reading.reader import CaseReader
 from cuspid.training.specialists.run import load_recipe, train_specialist
 from cuspid.web.case_view import case_view
 from cuspid.workspace import accounts, metadent, questions, sets
@@ -20,7 +20,7 @@ from cuspid.workspace.datasets import export_datasets
 from cuspid.workspace.pictures import Upload
 from cuspid.workspace.schema import Base
 from cuspid.workspace.store import DATABASE, Workspace
-from cuspid.workspace.wording import Words
+from cuspid.workspace.wording import WorkspacePhrases
 from helpers import FIXTURES
 
 STORED = FIXTURES / "workspace-1"
@@ -34,8 +34,8 @@ def workspace(tmp_path):
 
 
 def test_its_case_opens_whole(workspace):
-    case = open_case(workspace, Reader(say=Words()), 1)
-    note, (pan, head) = case_view(case, Words()).note, case.report.images
+    case = open_case(workspace, CaseReader(say=WorkspacePhrases()), 1)
+    note, (pan, head) = case_view(case, WorkspacePhrases()).note, case.report.images
     assert note.startswith("Synthetic · P-1 · 30 years · female · 2026-01-02")
     assert all(part in note for part in ("36 (Lost wall)", "备注", "Signed off by owner"))
     assert case.images[0].result.states["impacted_tooth"] == "rejected"
@@ -55,7 +55,7 @@ def test_its_accounts_models_and_verdicts_open(workspace):
 def test_its_labels_open_and_so_does_their_metadent_folder(workspace):
     files = [path for path in (STORED / "metadent").rglob("*") if path.is_file()]
     uploads = [Upload(path.relative_to(STORED).as_posix(), path) for path in sorted(files)]
-    copy, result = sets.add_set(workspace, "Copy"), metadent.Imported()
+    copy, result = sets.add_set(workspace, "Copy"), metadent.ImportedLabels()
     metadent.import_pairs(workspace, copy, metadent.paired(uploads, result), result)
     for set_id in (1, copy):
         states = [thumb.state for thumb in sets.page_of(workspace, set_id, "owner")]

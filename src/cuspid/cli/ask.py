@@ -52,7 +52,7 @@ def ask(
     cache: shared.Cache = True,
 ) -> None:
     """Ask a vision-language model a free question."""
-    from cuspid.chat import Chat
+    from cuspid.api.chat import Chat
 
     if not (questions or chat):
         raise CuspidError("Give a question with --question, or type them with --chat.")

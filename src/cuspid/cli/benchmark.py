@@ -84,8 +84,8 @@ def evaluate(
     cache: shared.Cache = True,
 ) -> None:
     """Ask a model a benchmark's questions, and score it."""
-    from cuspid.benchmarking import compare as compare_runs
-    from cuspid.benchmarking import run_eval
+    from cuspid.api.evaluation import compare as compare_runs
+    from cuspid.api.evaluation import run_eval
     from cuspid.cli.results import print_comparison, print_scores
     from cuspid.evaluation.options import EvalOptions
     from cuspid.vlm.questions import WORDINGS
@@ -171,7 +171,7 @@ def score(
     cache: shared.Cache = True,
 ) -> None:
     """Score predictions that already exist."""
-    from cuspid.benchmarking import run_score
+    from cuspid.api.evaluation import run_score
     from cuspid.cli.results import print_scores
     from cuspid.evaluation.options import ScoreOptions
 
@@ -206,7 +206,7 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Rank runs, and test whether they differ."""
-    from cuspid.benchmarking import compare as compare_runs
+    from cuspid.api.evaluation import compare as compare_runs
     from cuspid.cli.results import print_comparison
 
     comparison = compare_runs(runs, out=out)

@@ -68,10 +68,10 @@ def read(
     cache: shared.Cache = True,
 ) -> None:
     """Read a patient's images and write a report."""
-    from cuspid.api import Job, grouping
+    from cuspid.api.options import ReadOptions
+    from cuspid.api.reading import ReadingJob, grouping
     from cuspid.cli.summary import print_line, print_problems, print_summary
     from cuspid.dental.phrases import Phrases
-    from cuspid.options import ReadOptions
     from cuspid.reading.demo import DEMO_PIXEL_MM, demo_case
     from cuspid.reports.save import PAGE
 
@@ -108,7 +108,7 @@ def read(
         cache=cache,
     )
     status = console.Status()
-    job = Job(
+    job = ReadingJob(
         demo_case() if demo else paths or [],
         grouping(each, patients),
         options,

@@ -165,7 +165,7 @@ def import_set(
     from cuspid.workspace.pictures import Upload
 
     uploads = [Upload(shown(p.relative_to(source).as_posix()), p) for p in files_under(source)]
-    pairs = metadent.paired(uploads, result := metadent.Imported())
+    pairs = metadent.paired(uploads, result := metadent.ImportedLabels())
     if not pairs and not result.problems:
         raise CuspidError(f"{source} holds no JPEG, PNG, TIFF, BMP, WebP, HEIC or DICOM image.")
     workspace, name = _opened(folder), name or shown(source.resolve().name)

@@ -246,16 +246,16 @@ def simulate(
 
 def _report(study: "Study", out: Path | None, *, as_json: bool) -> None:
     from cuspid.evaluation.tables import written
-    from cuspid.studies.exporting import figure_rows
-    from cuspid.studies.report import PAGE_FILE, Report
+    from cuspid.studies.exporting import estimate_rows
+    from cuspid.studies.report import PAGE_FILE, StudyReport
 
-    made, folder = Report(study), out or study.folder / "report"
+    made, folder = StudyReport(study), out or study.folder / "report"
     made.save(folder)
     warnings = list(made.warnings())
     if as_json:
-        headings, *rows = figure_rows(made.figures)
-        figures = [dict(zip(headings, row, strict=True)) for row in rows]
-        say_json({"simulated": bool(study.simulated), "warnings": warnings, "figures": figures})
+        headings, *rows = estimate_rows(made.estimates)
+        estimates = [dict(zip(headings, row, strict=True)) for row in rows]
+        say_json({"simulated": bool(study.simulated), "warnings": warnings, "figures": estimates})
     else:
         for grid in (grid for section in made.sections for grid in section.grids):
             if grid.key == ("accuracy" if study.design.diagnostic_arms else "ratings"):

@@ -28,11 +28,11 @@ ALL_TEETH = "tooth_count"
 """Among a source's exhaustive conditions, this says that every permanent tooth is labelled."""
 
 
-class _Record(BaseModel):
+class _DatasetModel(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, use_attribute_docstrings=True)
 
 
-class Label(_Record):
+class Label(_DatasetModel):
     """One thing that a labeller said of an image, or of a part of it."""
 
     name: str
@@ -55,7 +55,7 @@ class Label(_Record):
         return tooth
 
 
-class Note(_Record):
+class Note(_DatasetModel):
     """A finding in free text, as in MetaDent's meta-labels. Labels are derived from it."""
 
     text: str
@@ -64,7 +64,7 @@ class Note(_Record):
     model_written: bool | None = None
 
 
-class Item(_Record):
+class Item(_DatasetModel):
     """One image, video or scan with its labels, in pixels of the upright image."""
 
     image: str
@@ -102,12 +102,12 @@ class Item(_Record):
         return self.view not in ("video", "scan3d")
 
 
-class Turn(_Record):
+class Turn(_DatasetModel):
     role: Literal["system", "user", "assistant"]
     text: str
 
 
-class Sample(_Record):
+class Sample(_DatasetModel):
     """A conversation or a passage of text. Coordinates are pixels of its first image."""
 
     id: str
@@ -152,7 +152,7 @@ class Sample(_Record):
         ]
 
 
-class Header(_Record):
+class Header(_DatasetModel):
     """What holds for every item."""
 
     format: Literal[1] = 1

@@ -19,7 +19,7 @@ from cuspid.vlm.presets import load_preset
 
 
 @dataclass(frozen=True)
-class Imported:
+class ImportedDataset:
     dataset: Dataset
     layout: Layout
     unmapped: Counter[str]
@@ -40,7 +40,7 @@ def read_dataset(
     notation: Notation | None = None,
     renamed: dict[str, str] | None = None,
     family: str | None = None,
-) -> Imported:
+) -> ImportedDataset:
     """Read `source` as a dataset for the folder `out`. Images are referred to, not copied."""
     if not source.exists():
         raise CuspidError(f"{source} does not exist.")
@@ -69,16 +69,16 @@ def read_dataset(
     _rule_out_in_healthy(items)
     problems = intake.problems + _unused_options(items, exhaustive, list(renamed or {}))
     dataset = Dataset(out, header, items, samples)
-    return Imported(dataset, layout, +intake.unmapped, problems, intake.skipped)
+    return ImportedDataset(dataset, layout, +intake.unmapped, problems, intake.skipped)
 
 
-def import_dataset(source: Path, out: Path, header: Header, **options: object) -> Imported:
+def import_dataset(source: Path, out: Path, header: Header, **options: object) -> ImportedDataset:
     """`read_dataset`, and save the result."""
     old = load_dataset(out).header if (out / "dataset.json").exists() else header
     if old.name != header.name or old.made:
         what = "split dataset" if old.name == header.name else "dataset"
         raise CuspidError(f"{out} already holds the {what} '{old.name}'. Choose another --out.")
-    read: Callable[..., Imported] = read_dataset
+    read: Callable[..., ImportedDataset] = read_dataset
     imported = read(source, out, header, **options)
     imported.dataset.save()
     return imported

@@ -26,7 +26,7 @@ class Strip:
 
 
 @dataclass(frozen=True)
-class Section:
+class PageSection:
     title: str
     note: str = ""
     table: Sequence[Sequence[object]] = ()
@@ -40,6 +40,6 @@ def tile(load: Callable[[], Pixels], *lines: str, flag: str = "", side: int = 22
         return Tile(None, [*lines, str(error)], flag)
 
 
-def save_page(path: Path, title: str, sections: Sequence[Section]) -> None:
+def save_page(path: Path, title: str, sections: Sequence[PageSection]) -> None:
     template = page_environment("cuspid.datasets").get_template("sheet.html")
     write_text(path, template.render(title=title, sections=sections))

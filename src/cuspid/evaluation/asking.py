@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cuspid.datasets.benchmarks.questions import ImageSource, Question
+from cuspid.datasets.questions import ImageSource, Question
 from cuspid.dental.geometry import Box
 from cuspid.evaluation.records import Prediction
 from cuspid.evaluation.suites.base import Asking, Suite
 from cuspid.imaging.picture import Picture, UnreadableImageError
 from cuspid.reading.evidence import evidence_text, masked
-from cuspid.reading.reader import Reader
+from cuspid.reading.reader import CaseReader
 from cuspid.vlm.parsing.shapes import Canvas, in_image_pixels
 from cuspid.vlm.protocol import NOT_ASKED, Image, Message, Model, Reply, Request
 from cuspid.vlm.questions import Asker
@@ -36,7 +36,7 @@ class VlmAnswerer:
     asking: Asking
     blind: bool = False
     masks: Sequence[Box] = ()
-    reader: Reader | None = None
+    reader: CaseReader | None = None
     """If given, the model is told what this reader found."""
 
     def answers(self, batches: Sequence[Batch]) -> Iterator[Prediction]:

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cuspid.datasets.benchmarks.questions import Question
+from cuspid.datasets.questions import Question
 from cuspid.dental.conditions import conditions
 from cuspid.dental.report import Finding, ImageReport
 from cuspid.evaluation.asking import Batch, unreadable
 from cuspid.evaluation.facts import Facts
 from cuspid.evaluation.records import Prediction
 from cuspid.imaging.picture import UnreadableImageError
-from cuspid.reading.reader import Reader
+from cuspid.reading.reader import CaseReader
 from cuspid.vlm.presets import load_preset
 from cuspid.vlm.questions import Asker, prompt_words
 
@@ -25,7 +25,7 @@ _COUNT = re.compile(
 
 @dataclass(frozen=True)
 class BuiltinAnswerer:
-    reader: Reader
+    reader: CaseReader
 
     def answers(self, batches: Sequence[Batch]) -> Iterator[Prediction]:
         for source, questions in batches:

@@ -14,11 +14,11 @@ from cuspid.stats.significance import CochranQ, cochran_q, holm, mcnemar_p, spea
 from cuspid.stats.tally import mean
 
 
-class _Record(BaseModel):
+class _ComparisonModel(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
 
-class Entry(_Record):
+class RankedRun(_ComparisonModel):
     run: str
     label: str
     rank: int
@@ -30,7 +30,7 @@ class Entry(_Record):
         return self.scores.metrics.get(self.scores.headline)
 
 
-class Pair(_Record):
+class PairedTest(_ComparisonModel):
     first: str
     second: str
     n: int
@@ -44,7 +44,7 @@ class Pair(_Record):
     p_holm: float = 1
 
 
-class Spread(_Record):
+class Spread(_ComparisonModel):
     """Of one model's headline over its wordings and resolutions."""
 
     runs: int
@@ -54,21 +54,21 @@ class Spread(_Record):
     high: float
 
 
-class Board(_Record):
+class Board(_ComparisonModel):
     """Runs on the same questions and truths, best first."""
 
     suite: str
     data: str
     data_digest: str
-    entries: list[Entry]
+    entries: list[RankedRun]
     common_items: int = 0
     """Those that every run has a score for. Cochran's Q uses these."""
     cochran: CochranQ | None = None
-    pairs: list[Pair] = []
+    pairs: list[PairedTest] = []
     spread: dict[str, Spread] = {}
 
 
-class RankChange(_Record):
+class RankChange(_ComparisonModel):
     """The models that were run on two builds of a benchmark, ranked on each."""
 
     suite: str
@@ -78,7 +78,7 @@ class RankChange(_Record):
     spearman: float | None
 
 
-class Comparison(_Record):
+class Comparison(_ComparisonModel):
     boards: list[Board]
     rank_changes: list[RankChange]
     warnings: list[str]
@@ -122,7 +122,7 @@ def _board(runs: list[tuple[str, Scores]]) -> Board:
     ranks = dict.fromkeys(labelled, len(heads) + 1) | _ranks(heads)
     order = sorted(labelled, key=ranks.__getitem__)
     entries = [
-        Entry(
+        RankedRun(
             run=names[k],
             label=k,
             rank=ranks[k],
@@ -158,7 +158,7 @@ def _board(runs: list[tuple[str, Scores]]) -> Board:
                 sum(y >= bar > x for _, x, y in both),
             )
             board.pairs.append(
-                Pair(
+                PairedTest(
                     first=a,
                     second=b,
                     n=len(both),

@@ -28,7 +28,7 @@ class Mistake(BaseModel):
     note: str
 
 
-class Shown(BaseModel):
+class MistakeGroup(BaseModel):
     """Images, and the mistakes that were made on them."""
 
     name: str
@@ -39,7 +39,7 @@ class Shown(BaseModel):
 class Mistakes(BaseModel):
     format: int = RUN_FORMAT
     total: int = 0
-    shown: list[Shown] = []
+    shown: list[MistakeGroup] = []
 
 
 def _text(answer: Answer) -> str:
@@ -80,5 +80,7 @@ def mistakes_of(items: list[Graded], pass_mark: float) -> Mistakes:
         except UnreadableImageError:
             urls = []
         name = source.name if source else own[0].question.id
-        shown.append(Shown(name=name, urls=urls, mistakes=list(map(_mistake, own[:MAX_EACH]))))
+        shown.append(
+            MistakeGroup(name=name, urls=urls, mistakes=list(map(_mistake, own[:MAX_EACH])))
+        )
     return Mistakes(total=sum(map(len, wrong.values())), shown=shown)

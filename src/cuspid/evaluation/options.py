@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypedDict
 
-from cuspid.datasets.benchmarks.questions import digest_of
+from cuspid.datasets.questions import digest_of
 from cuspid.dental.geometry import Box
 from cuspid.dental.report import BUILTIN
 from cuspid.errors import CuspidError, flag
 from cuspid.evaluation.asking import VlmAnswerer
 from cuspid.evaluation.bertscore import BertScorer
 from cuspid.evaluation.builtin import BuiltinAnswerer
+from cuspid.evaluation.grading import Grader
 from cuspid.evaluation.judges.given import FileJudge, load_dentist_scores
 from cuspid.evaluation.judges.llm import LlmJudge
 from cuspid.evaluation.judges.offline import OfflineJudge
 from cuspid.evaluation.judges.protocol import Judge
-from cuspid.evaluation.marking import Marker
 from cuspid.evaluation.prompts import Prompts
 from cuspid.evaluation.records import Verdict
 from cuspid.evaluation.runs import Answerer, RunSettings
@@ -26,7 +26,7 @@ from cuspid.jobs.journal import Journal
 from cuspid.jobs.progress import Progress
 from cuspid.reading.evidence import check_masks
 from cuspid.reading.models import ModelOptions, open_model
-from cuspid.reading.reader import Reader
+from cuspid.reading.reader import CaseReader
 from cuspid.specialists.runtime import Specialists
 from cuspid.vlm.questions import WORDINGS
 
@@ -34,7 +34,7 @@ MAX_REPEATS = 100
 _NEED_A_VLM = ("blind", "grounding", "wording", "masks", "adapter", "preset", "max_pixels")
 
 
-class MarkOptions(TypedDict, total=False):
+class GradingOptions(TypedDict, total=False):
     name: str | None
     as_published: bool
     judge: str | None
@@ -47,7 +47,7 @@ class MarkOptions(TypedDict, total=False):
     sources: PathLike | None
 
 
-class ScoreOptions(MarkOptions, total=False):
+class ScoreOptions(GradingOptions, total=False):
     out: PathLike | None
     verdicts: PathLike | None
     base_url: str | None
@@ -55,7 +55,7 @@ class ScoreOptions(MarkOptions, total=False):
     cache: bool
 
 
-class EvalOptions(MarkOptions, ModelOptions, total=False):
+class EvalOptions(GradingOptions, ModelOptions, total=False):
     blind: bool
     grounding: bool
     wording: int | None
@@ -82,8 +82,8 @@ def scorer_for(
         raise CuspidError(f"{suite.name} has closed answers only, so it has no verdicts.")
     judge, published = _judge(suite, options, out), options.get("as_published", False)
     whole = options.get("judge_reasoning", False) or (published and isinstance(judge, LlmJudge))
-    marker = Marker(suite, judge, whole, BertScorer(encoder) if encoder else None, progress)
-    return Scorer(marker, published, repeats, load_dentist_scores(table) if table else {})
+    grader = Grader(suite, judge, whole, BertScorer(encoder) if encoder else None, progress)
+    return Scorer(grader, published, repeats, load_dentist_scores(table) if table else {})
 
 
 def _judge(suite: Suite, options: ScoreOptions | EvalOptions, out: Path | None) -> Judge:
@@ -118,7 +118,7 @@ def answerer_for(
         raise CuspidError(f"--wording is for the dentvlm suite, and runs from 1 to {WORDINGS}.")
     if blind and grounding:
         raise CuspidError("Choose --blind or --grounding, not both.")
-    reader = Reader(Specialists(path_of(options.get("specialists"))))
+    reader = CaseReader(Specialists(path_of(options.get("specialists"))))
     settings: dict[str, Any] = {"blind": blind, "grounding": grounding, "wording": wording}
     if name == BUILTIN or grounding:
         settings["specialists"] = reader.specialists.digest()

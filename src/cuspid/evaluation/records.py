@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from cuspid.datasets.benchmarks.checks import Check
-from cuspid.datasets.benchmarks.questions import Question
+from cuspid.datasets.question_checks import Check
+from cuspid.datasets.questions import Question
 from cuspid.dental.report import Answer
 from cuspid.vlm.parsing import answers
 
@@ -16,11 +16,11 @@ Status = Literal[answers.Status, "missing", "empty", "failed", "not_judged", "no
 """The last three have no score. Every other status but `answered` scores 0."""
 
 
-class _Record(BaseModel):
+class _RunModel(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
 
-class Prediction(_Record):
+class Prediction(_RunModel):
     id: str
     text: str = ""
     """The reply, with coordinates in pixels of the original image."""
@@ -38,7 +38,7 @@ class Prediction(_Record):
     """A digest of the images that it was made from."""
 
 
-class Verdict(_Record):
+class Verdict(_RunModel):
     score: float | None = None
     """None if the judge failed."""
     counts: tuple[int, int, int] | None = None
@@ -74,7 +74,7 @@ class Graded:
     grade: Grade
 
 
-class Metric(_Record):
+class Metric(_RunModel):
     value: float
     low: float
     high: float
@@ -85,12 +85,12 @@ class Metric(_Record):
 Metrics = dict[str, Metric]
 
 
-class Group(_Record):
+class Group(_RunModel):
     n: int
     metrics: Metrics
 
 
-class Item(_Record):
+class ScoredItem(_RunModel):
     id: str
     parsed: Answer | None
     score: float | None
@@ -101,14 +101,14 @@ class Item(_Record):
     """The judge's reason, or the cause of a failure."""
 
 
-class Stability(_Record):
+class Stability(_RunModel):
     scores: list[float]
     mean: float
     sd: float
     cv: float | None
 
 
-class Agreement(_Record):
+class JudgeAgreement(_RunModel):
     """Between the judge and one dentist, over the items that both scored."""
 
     n: int
@@ -118,7 +118,7 @@ class Agreement(_Record):
     spearman: float | None
 
 
-class Scores(_Record):
+class Scores(_RunModel):
     """One model's results on one benchmark."""
 
     format: int = RUN_FORMAT
@@ -141,11 +141,11 @@ class Scores(_Record):
     classes: dict[str, dict[str, Metrics]] = {}
     """For `all` and for each source, the figures of each class."""
     judge_stability: dict[str, Stability] = {}
-    judge_agreement: dict[str, Agreement] = {}
+    judge_agreement: dict[str, JudgeAgreement] = {}
     tokens: dict[str, int] = {}
     checks: list[Check] = []
     warnings: list[str] = []
-    items: list[Item]
+    items: list[ScoredItem]
     published: dict[str, Any] | None = None
 
     @property

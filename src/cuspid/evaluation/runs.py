@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from pydantic import BaseModel, ValidationError
 
-from cuspid.datasets.benchmarks.questions import ImageSource, Question
+from cuspid.datasets.questions import ImageSource, Question
 from cuspid.errors import CuspidError, first_fault
 from cuspid.evaluation.asking import Batch
 from cuspid.evaluation.records import RUN_FORMAT, Prediction
@@ -84,7 +84,7 @@ def _completed(
     return {q.id: known.get(q.id) or Prediction(id=q.id, error="Not asked yet.") for q in questions}
 
 
-def go_on(
+def resume(
     folder: Path, questions: Sequence[Question], answerer: Answerer, progress: Progress
 ) -> dict[str, Prediction]:
     """Ask what has no reply yet, or whose image has changed. Each reply is saved as it comes."""

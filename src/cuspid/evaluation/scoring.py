@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cuspid.datasets.benchmarks.checks import Check
-from cuspid.datasets.benchmarks.questions import Benchmark
+from cuspid.datasets.question_checks import Check
+from cuspid.datasets.questions import Benchmark
 from cuspid.errors import CuspidError
-from cuspid.evaluation import figures
+from cuspid.evaluation import metrics
+from cuspid.evaluation.grading import Grader
 from cuspid.evaluation.judges.given import FileJudge
 from cuspid.evaluation.judges.offline import BY_WORDS, OfflineJudge
 from cuspid.evaluation.judges.reliability import agreement, stability
-from cuspid.evaluation.marking import Marker
-from cuspid.evaluation.records import Graded, Item, Metric, Prediction, Scores, Verdict
+from cuspid.evaluation.records import Graded, Metric, Prediction, ScoredItem, Scores, Verdict
 from cuspid.evaluation.runs import stored_predictions, stored_settings
 from cuspid.evaluation.suites.base import Suite
 from cuspid.reading.reader import shown
@@ -74,25 +74,25 @@ def load_submission(suite: Suite, benchmark: Benchmark, path: Path) -> Submissio
 
 @dataclass(frozen=True)
 class Scorer:
-    marker: Marker
+    grader: Grader
     as_published: bool = False
     repeats: int = 1
     dentists: dict[str, dict[str, float]] = field(default_factory=dict)
 
     def score(self, benchmark: Benchmark, submission: Submission, checks: list[Check]) -> Result:
-        marker, suite, questions = self.marker, self.marker.suite, benchmark.questions
-        cases = marker.cases(questions, submission.predictions)
-        passes = [marker.verdicts(cases, repeat) for repeat in range(self.repeats)]
-        items = marker.graded(questions, submission.predictions, passes[0])
+        grader, suite, questions = self.grader, self.grader.suite, benchmark.questions
+        cases = grader.cases(questions, submission.predictions)
+        passes = [grader.verdicts(cases, repeat) for repeat in range(self.repeats)]
+        items = grader.graded(questions, submission.predictions, passes[0])
         scored = [item for item in items if item.grade.score is not None]
-        baseline = marker.baseline([item.question for item in scored])
+        baseline = grader.baseline([item.question for item in scored])
         statuses: Counter[str] = Counter(item.grade.status for item in items)
         predictions = submission.predictions.values()
         scores = Scores(
             suite=suite.name,
             model=submission.model,
             variant=submission.variant,
-            judge=self._judge_name() if any(map(marker.is_open, questions)) else None,
+            judge=self._judge_name() if any(map(grader.is_open, questions)) else None,
             data=shown(benchmark.path),
             data_digest=benchmark.digest(with_truth=True),
             n=len(items),
@@ -100,9 +100,9 @@ class Scorer:
             unscored=statuses["failed"] + statuses["not_judged"],
             statuses=dict(statuses.most_common()),
             headline=suite.headline,
-            metrics=figures.metrics_of(suite, scored, baseline),
-            groups=figures.groups_of(suite, scored, baseline),
-            classes=figures.classes_of(suite, scored),
+            metrics=metrics.metrics_of(suite, scored, baseline),
+            groups=metrics.groups_of(suite, scored, baseline),
+            classes=metrics.classes_of(suite, scored),
             tokens={
                 "prompt": sum(p.prompt_tokens for p in predictions),
                 "reply": sum(p.reply_tokens for p in predictions),
@@ -117,14 +117,14 @@ class Scorer:
         self._add_reliability(scores, items, passes)
         stored, files = suite.store(items) if submission.stored is None else (submission.stored, {})
         if self.as_published:
-            verdicts = marker.judge.given if isinstance(marker.judge, FileJudge) else passes[0]
+            verdicts = grader.judge.given if isinstance(grader.judge, FileJudge) else passes[0]
             published = suite.published(items, stored, verdicts, submission.model)
             scores.published, files = published.summary, files | published.files
         return Result(scores, items, files)
 
     def _judge_name(self) -> str:
-        whole = self.marker.whole_replies and self.marker.suite.judged == "answer"
-        return shown(self.marker.judge.name) + ", with reasoning" * whole
+        whole = self.grader.whole_replies and self.grader.suite.judged == "answer"
+        return shown(self.grader.judge.name) + ", with reasoning" * whole
 
     def _add_reliability(
         self, scores: Scores, items: list[Graded], passes: list[dict[str, Verdict]]
@@ -133,7 +133,7 @@ class Scorer:
         first = {
             item.question.id: item.grade.score
             for item in items
-            if self.marker.is_open(item.question) and item.grade.score is not None
+            if self.grader.is_open(item.question) and item.grade.score is not None
         }
         scores.judge_agreement = agreement(questions, first, self.dentists)
         if len(passes) > 1:
@@ -146,7 +146,7 @@ class Scorer:
     def _warnings(self, items: list[Graded]) -> Iterator[str]:
         if all(item.grade.status in ("unreadable", "empty", "missing") for item in items):
             yield "No reply could be read. Check that the predictions are for this suite."
-        offline = isinstance(self.marker.judge, OfflineJudge)
+        offline = isinstance(self.grader.judge, OfflineJudge)
         for status, what in (("failed", "could not be asked"), ("not_judged", "got no verdict")):
             if lost := [item.grade.note for item in items if item.grade.status == status]:
                 yield (
@@ -162,13 +162,13 @@ class Scorer:
                 f"{loose} true answers hold nothing that the offline judge knows, so it compared "
                 "words. A model given with --judge does better on these."
             )
-        if not offline and any(self.marker.is_open(item.question) for item in items):
+        if not offline and any(self.grader.is_open(item.question) for item in items):
             yield "The baseline of open questions comes from the offline judge."
 
 
-def _item(item: Graded) -> Item:
+def _item(item: Graded) -> ScoredItem:
     grade = item.grade
-    return Item(
+    return ScoredItem(
         id=item.question.id,
         parsed=grade.parsed,
         score=grade.score,

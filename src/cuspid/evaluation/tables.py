@@ -178,12 +178,12 @@ def _class_grids(runs: dict[str, Scores], fullest: Scores) -> Iterator[Grid]:
     if len(classes := fullest.classes.get("all", {})) < 2:
         return
 
-    def figures(scope: str, key: str, metric: str) -> list[Value]:
+    def values_of(scope: str, key: str, metric: str) -> list[Value]:
         return [s.classes.get(scope, {}).get(key, {}).get(metric) for s in runs.values()]
 
     for metric in ("f1", "sensitivity", "specificity"):
         rows: list[list[Value]] = [
-            [_class_name(key), *figures("all", key, metric)] for key in classes
+            [_class_name(key), *values_of("all", key, metric)] for key in classes
         ]
         title = f"{spoken(metric)} by class"
         yield Grid(
@@ -194,7 +194,7 @@ def _class_grids(runs: dict[str, Scores], fullest: Scores) -> Iterator[Grid]:
             scope,
             _class_name(key),
             own["true_prevalence"],
-            *figures(scope, key, "predicted_prevalence"),
+            *values_of(scope, key, "predicted_prevalence"),
         ]
         for scope, listed in fullest.classes.items()
         for key, own in listed.items()

@@ -6,7 +6,7 @@ from inspect_ai import Task, task
 
 
 def _task(suite: str, data: str, options: dict[str, Any]) -> Task:
-    from cuspid.inspect_plugin.building import task_for
+    from cuspid.inspect_plugin.tasks import task_for
 
     return task_for(suite, str(data), options)
 

@@ -1,11 +1,9 @@
 """One function over many items, in this process or on a Ray cluster."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from importlib.util import find_spec
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, Never, Self, TypeVar
 
-from cuspid.errors import CuspidError, missing_extra
+from cuspid.errors import CuspidError
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -34,19 +32,6 @@ class Workers(Generic[S]):
 
     def call(self, work: Callable[[S], R]) -> R:
         return next(self.map(_apply, [work], _fail))
-
-
-def workers_for(
-    build: Callable[[], S], ray: str | None, *, device: str | None, needs: Sequence[Path]
-) -> Workers[S]:
-    """`ray` is a cluster's address, and `needs` are paths that each of its nodes must see."""
-    if ray is None:
-        return Workers(build)
-    if not find_spec("ray"):
-        raise missing_extra("--ray", "ray")
-    from cuspid.jobs.cluster import Cluster
-
-    return Cluster(build, ray, gpu=(device or "").startswith("cuda"), needs=needs)
 
 
 def _apply(state: S, work: Callable[[S], R]) -> R:

@@ -11,7 +11,7 @@ from cuspid.errors import CuspidError
 from cuspid.reading.evidence import evidence_text, masked
 from cuspid.reading.locating import MAX_SHAPES
 from cuspid.reading.material import Exhibit
-from cuspid.reading.reader import Reader, shown
+from cuspid.reading.reader import CaseReader, shown
 from cuspid.vlm.parsing.mentions import mentions_in
 from cuspid.vlm.parsing.sections import split_sections
 from cuspid.vlm.parsing.shapes import shapes_in
@@ -21,7 +21,7 @@ from cuspid.vlm.questions import Asker, prompt_words
 _IMAGE_NAMED = re.compile(r"(?:image|frame|图像?|图片) ?(\d\d?)(?!\d| ?x)", re.IGNORECASE)
 
 
-class Mark(BaseModel):
+class ReplyMark(BaseModel):
     """A box or a point in a reply, in pixels of the image that it is on."""
 
     image: int
@@ -44,7 +44,7 @@ class Response(BaseModel):
     cut_off: bool = False
     warnings: list[str] = []
     """What to show beside the reply, in the language asked for."""
-    marks: list[Mark] = []
+    marks: list[ReplyMark] = []
     unplaced: int = 0
     """Boxes and points that lie outside their image, or do not say which image they are on."""
     pictures: list[str] = []
@@ -58,7 +58,7 @@ class Conversation:
         self,
         model: Model,
         material: list[str | Exhibit],
-        reader: Reader,
+        reader: CaseReader,
         *,
         grounding: bool,
         masks: Sequence[Box],
@@ -118,7 +118,7 @@ class Conversation:
         }
         return [self._say(key) for key, is_due in due.items() if is_due]
 
-    def _marks(self, reply: str) -> tuple[list[Mark], int]:
+    def _marks(self, reply: str) -> tuple[list[ReplyMark], int]:
         sections = split_sections(reply)
         text = sections.answer if shapes_in(sections.answer) else sections.caption
         shapes, marks = shapes_in(text)[:MAX_SHAPES], []
@@ -131,5 +131,7 @@ class Conversation:
             box, point = shape.box(canvas), shape.point(canvas)
             if box or point:
                 path = shown(exhibit.path)
-                marks.append(Mark(image=number, path=path, box=box, point=point, label=shape.label))
+                marks.append(
+                    ReplyMark(image=number, path=path, box=box, point=point, label=shape.label)
+                )
         return marks, len(shapes) - len(marks)

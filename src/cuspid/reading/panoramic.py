@@ -72,7 +72,7 @@ def read_panoramic(
         image.teeth.append(Tooth(fdi=tooth.fdi, box=box, outline=outline, confidence=confidence))
     stances = stances_of(found)
     mouth = mouth_findings(upright, found, specialists["dentition"])
-    writer = _Writer(image, found, stances, say, displayed)
+    writer = _PanoramicFindings(image, found, stances, say, displayed)
     age = rated(writer.dentition(mouth), specialists["dentition"])
 
     image.warnings += map(say, pose.notes)
@@ -91,7 +91,7 @@ def read_panoramic(
     return True
 
 
-def _classify_teeth(writer: "_Writer", upright: Array, specialists: Specialists) -> None:
+def _classify_teeth(writer: "_PanoramicFindings", upright: Array, specialists: Specialists) -> None:
     """Where a user's tooth-findings model knows a condition, its answer is the one given."""
     image, network = writer.image, specialists["tooth-findings"]
     boxes = {fdi: tooth.box for fdi, tooth in writer.found.teeth.items()}
@@ -120,7 +120,7 @@ def _warnings(found: Dentition, mouth: dict[str, float], say: Phrases) -> list[s
 
 
 @dataclass(frozen=True)
-class _Writer:
+class _PanoramicFindings:
     """Turns evidence into findings."""
 
     image: ImageReport

@@ -39,7 +39,7 @@ def read_photo(
 ) -> None:
     pose = Pose(seen.turns)
     upright = pose.undo(pixels)
-    writer = _Writer(image, Look.at(upright, specialists["backbone"]), pose, say)
+    writer = _PhotoFindings(image, Look.at(upright, specialists["backbone"]), pose, say)
     teeth, unlike_teeth = writer.conditions(
         specialists["photo-findings"], specialists.locator_of("photo-findings")
     )
@@ -52,14 +52,14 @@ def read_photo(
 
 
 def read_slide(image: ImageReport, pixels: Array, specialists: Specialists, say: Phrases) -> None:
-    writer = _Writer(image, Look.at(pixels, specialists["backbone"]), Pose(), say)
+    writer = _PhotoFindings(image, Look.at(pixels, specialists["backbone"]), Pose(), say)
     findings, unlike = writer.conditions(specialists["histology"])
     image.findings += findings
     image.warnings += [say("unfamiliar")] * unlike
 
 
 @dataclass(frozen=True)
-class _Writer:
+class _PhotoFindings:
     """Turns evidence on the upright image into findings on the image as displayed."""
 
     image: ImageReport

@@ -50,7 +50,7 @@ def shown(path: Path | str) -> str:
 
 
 @dataclass(frozen=True)
-class Reader:
+class CaseReader:
     specialists: Specialists = field(default_factory=Specialists)
     norms: Norms = field(default_factory=default_norms)
     say: Phrases = field(default_factory=Phrases)

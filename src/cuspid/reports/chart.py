@@ -37,7 +37,7 @@ _SHAPES = (_INCISOR, _INCISOR, _CANINE, _PREMOLAR, _PREMOLAR, _MOLAR, _MOLAR, _M
 
 
 @dataclass
-class Cell:
+class ChartCell:
     fdi: str
     state: State
     tooth: Tooth | None
@@ -58,13 +58,15 @@ class Cell:
         return _SHAPES[int(self.fdi[1]) - 1]
 
 
-def tooth_chart(image: ImageReport) -> list[Cell]:
+def tooth_chart(image: ImageReport) -> list[ChartCell]:
     """The 32 permanent teeth in chart order: 18 to 28, then 48 to 38.
 
     Neither a VLM nor an experimental finding marks it.
     """
     found = {tooth.fdi: tooth for tooth in image.teeth}
-    cells = {n: Cell(n, "found" if n in found else "unassessed", found.get(n)) for n in PERMANENT}
+    cells = {
+        n: ChartCell(n, "found" if n in found else "unassessed", found.get(n)) for n in PERMANENT
+    }
     for finding in (f for f in image.findings if not (f.is_vlm or f.experimental)):
         past = finding.task in PAST_TREATMENT
         kind = _ABSENCES.get(finding.task, "treated" if past else "flagged")

@@ -6,13 +6,13 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from cuspid.files import replacing
-from cuspid.reading.conversation import Mark
+from cuspid.reading.conversation import ReplyMark
 from cuspid.reading.material import Exhibit
 
 _COLOUR = (255, 200, 40)
 
 
-def save_marked(exhibits: list[Exhibit], marks: list[Mark], folder: Path) -> list[Path]:
+def save_marked(exhibits: list[Exhibit], marks: list[ReplyMark], folder: Path) -> list[Path]:
     """Write a PNG for each image that has marks. No existing file is replaced."""
     paths = []
     for number in sorted({mark.image for mark in marks}):
@@ -28,7 +28,7 @@ def save_marked(exhibits: list[Exhibit], marks: list[Mark], folder: Path) -> lis
     return paths
 
 
-def _draw(image: Image.Image, mark: Mark, order: int) -> None:
+def _draw(image: Image.Image, mark: ReplyMark, order: int) -> None:
     pen, unit = ImageDraw.Draw(image), max(max(image.size) / 500, 1)
     if mark.box:
         pen.rectangle(mark.box, outline=_COLOUR, width=round(unit))

@@ -10,7 +10,7 @@ from cuspid.dental.cephalometry import LANDMARKS
 from cuspid.dental.geometry import Box, Point, bounds, centre
 from cuspid.dental.report import Finding, ImageReport, Site
 from cuspid.dental.teeth import is_right, is_upper
-from cuspid.reports.chart import Cell
+from cuspid.reports.chart import ChartCell
 
 _LINES = {
     "plane": (("S", "N"), ("Po", "Or"), ("PNS", "ANS"), ("Go", "Me"), ("Ar", "Go"), ("S", "Ar")),
@@ -32,20 +32,20 @@ _LABEL_AT = {
 
 
 @dataclass(frozen=True)
-class Mark:
+class OverlayMark:
     text: str
     at: Point
     label_at: Point
 
 
-def tooth_labels(cells: list[Cell], size: float) -> list[tuple[Cell, Point]]:
+def tooth_labels(cells: list[ChartCell], size: float) -> list[tuple[ChartCell, Point]]:
     """Each number stands just beyond its tooth's apex, pushed further out where two collide."""
     boxes = {
         cell.fdi: box for cell in cells if (box := cell.tooth.box if cell.tooth else cell.site)
     }
     rows = [[centre(b)[1] for n, b in boxes.items() if is_upper(n) is up] for up in (True, False)]
     inverted = bool(rows[0] and rows[1] and np.mean(rows[0]) > np.mean(rows[1]))
-    placed: list[tuple[Cell, Point]] = []
+    placed: list[tuple[ChartCell, Point]] = []
     for cell in (cell for cell in cells if cell.fdi in boxes):
         box, above = boxes[cell.fdi], is_upper(cell.fdi) != inverted
         x, y = centre(box)[0], box[1] - 0.7 * size if above else box[3] + 0.7 * size
@@ -110,12 +110,12 @@ def tracing_lines(image: ImageReport) -> list[tuple[str, Point, Point]]:
     ]
 
 
-def landmark_marks(image: ImageReport, size: float) -> list[Mark]:
+def landmark_marks(image: ImageReport, size: float) -> list[OverlayMark]:
     points = {LANDMARKS.get(name, name): point for name, point in image.landmarks.items()}
     facing = -1 if points.get("N", (1, 0))[0] < points.get("S", (0, 0))[0] else 1
     marks = []
     for text, (x, y) in points.items():
         dx, dy = _LABEL_AT.get(text, (1.2, 0))
         reach = dx * (0.55 + 0.18 * len(text))
-        marks.append(Mark(text, (x, y), (x + facing * reach * size, y + dy * size)))
+        marks.append(OverlayMark(text, (x, y), (x + facing * reach * size, y + dy * size)))
     return marks

@@ -22,7 +22,7 @@ _PAIR = 2**32
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class ReaderEstimate:
     value: float
     low: float | None = None
     """None where the readings cannot give an interval, as with one reader."""
@@ -91,7 +91,7 @@ class Mean:
         parts = [(1 / self.value, self), (-1 / other.value, other)]
         return _combined(math.log(self.value / other.value), parts)
 
-    def figure(self, scale: Scale, *, of_readers: bool = False) -> Figure:
+    def estimate(self, scale: Scale, *, of_readers: bool = False) -> ReaderEstimate:
         """A `log_ratio` is given as a relative change: -0.2 is a fifth less.
 
         Args:
@@ -105,7 +105,7 @@ class Mean:
         base, other = (by_reader, by_case) if of_readers else (by_case, by_reader)
         added = other - self.cells.spread()[0]
         if math.isnan(base + added):
-            return Figure(value, None, None, None, *counts)
+            return ReaderEstimate(value, None, None, None, *counts)
         variance = base + max(added, 0)
         case_df = max(case_count - 1, 1)
         reader_df = max(reader_count - len(self.strata), 1)
@@ -117,9 +117,9 @@ class Mean:
             value = min(max(value, 0), 1)
             most = math.inf if of_readers else counts[0]
             size = min(value * (1 - value) / variance, most) if varies else case_count
-            return Figure(value, *_wilson(value, size, t), None, *counts)
+            return ReaderEstimate(value, *_wilson(value, size, t), None, *counts)
         if not varies:
-            return Figure(value, None, None, None, *counts)
+            return ReaderEstimate(value, None, None, None, *counts)
         low, high = self.value - t * error, self.value + t * error
         if scale == "positive":
             low, high = (value * math.exp(sign * t * error / value) for sign in (-1, 1))
@@ -127,7 +127,7 @@ class Mean:
             low, high = math.expm1(low), math.expm1(high)
         tested = scale in ("difference", "log_ratio")
         p = 2 * float(special.stdtr(df, -abs(self.value) / error)) if tested else None
-        return Figure(value, low, high, p, *counts)
+        return ReaderEstimate(value, low, high, p, *counts)
 
 
 def _wilson(share: float, size: float, t: float) -> tuple[float, float]:

@@ -6,10 +6,10 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from cuspid.stats.multireader import Array, Figure, Mean, Scale, mean_of
+from cuspid.stats.multireader import Array, Mean, ReaderEstimate, Scale, mean_of
 from cuspid.studies.consistency import consistency
 from cuspid.studies.design import ARMS, SCALE
-from cuspid.studies.readings import Entries, Figures, Key, Layout, Readings, matching, sizes_of
+from cuspid.studies.readings import Entries, Estimates, Key, Layout, Readings, matching, sizes_of
 
 BEFORE_HELP = "the same reader, just before the help"
 SAME_READER = "the same reader, alone"
@@ -18,25 +18,25 @@ OTHER_READERS = "other readers of the level, alone"
 _ON_TRUTH = {"sensitivity": "yes", "specificity": "no"}
 
 
-def analyse(readings: Readings) -> Figures:
+def analyse(readings: Readings) -> Estimates:
     design = readings.layout.design
     arms: dict[str, Readings] = {arm: readings.in_arm(arm) for arm in ARMS if arm in design.arms}
-    figures = dict(_models(readings.layout))
+    estimates = dict(_models(readings.layout))
     for arm, own in arms.items():
-        figures.update(_accuracy_and_time(arm, own))
-        figures.update(_by_reader(arm, own))
-        figures.update(consistency(arm, own, readings.in_arm(arm, repeats=True)))
+        estimates.update(_accuracy_and_time(arm, own))
+        estimates.update(_by_reader(arm, own))
+        estimates.update(consistency(arm, own, readings.in_arm(arm, repeats=True)))
         if arm == "rating":
-            figures.update(_ratings(own))
+            estimates.update(_ratings(own))
         else:
-            figures.update(_model_against_readers(arm, own))
-            figures.update(_turned(arm, own, readings.in_arm("alone")))
-    figures.update(_between({arm: own for arm, own in arms.items() if arm != "rating"}))
-    return figures
+            estimates.update(_model_against_readers(arm, own))
+            estimates.update(_turned(arm, own, readings.in_arm("alone")))
+    estimates.update(_between({arm: own for arm, own in arms.items() if arm != "rating"}))
+    return estimates
 
 
 def _each(key: Key, means: dict[str, Mean], scale: Scale) -> Entries:
-    return ((key._replace(level=level), mean.figure(scale)) for level, mean in means.items())
+    return ((key._replace(level=level), mean.estimate(scale)) for level, mean in means.items())
 
 
 def _tasks(layout: Layout, task: Array) -> Iterator[tuple[str, str, Array]]:
@@ -69,7 +69,7 @@ def _accuracy_and_time(arm: str, own: Readings) -> Entries:
     for place, level in enumerate(own.layout.shown_levels):
         chosen = (own.level == place) | (place == len(own.layout.levels))
         if len(seconds := own.seconds[chosen & ~np.isnan(own.seconds)]):
-            median = Figure(float(np.median(seconds)), readings=len(seconds))
+            median = ReaderEstimate(float(np.median(seconds)), readings=len(seconds))
             yield Key("median_seconds", arm, level), median
 
 
@@ -85,7 +85,7 @@ def _by_reader(arm: str, own: Readings) -> Entries:
         for measure, values, scale in measures:
             if (rows := (own.reader == place) & ~np.isnan(values)).any():
                 mean = mean_of(values[rows], np.ones(rows.sum()), own.case[rows])
-                yield Key(measure, arm, level, "reader", name), mean.figure(scale)
+                yield Key(measure, arm, level, "reader", name), mean.estimate(scale)
 
 
 def _between(arms: dict[str, Readings]) -> Entries:
@@ -95,17 +95,17 @@ def _between(arms: dict[str, Readings]) -> Entries:
         for level, mean in accuracy[more].items():
             if before := accuracy[less].get(level):
                 key = Key("accuracy_change", more, level, versus=less)
-                yield key, (mean - before).figure("difference")
+                yield key, (mean - before).estimate("difference")
         for level, mean in seconds[more].items():
             if (before := seconds[less].get(level)) and before.value and mean.value:
                 key = Key("time_change", more, level, versus=less)
-                yield key, mean.log_ratio(before).figure("log_ratio")
+                yield key, mean.log_ratio(before).estimate("log_ratio")
     for arm, own in arms.items():
         pairs = combinations if arm == "alone" else permutations
         for level, other in pairs(own.layout.levels, 2):
             if level in accuracy[arm] and (unaided := accuracy.get("alone", {}).get(other)):
                 key = Key("level_gap", arm, level, versus=other)
-                yield key, (accuracy[arm][level] - unaided).figure("difference")
+                yield key, (accuracy[arm][level] - unaided).estimate("difference")
 
 
 def _models(layout: Layout) -> Entries:
@@ -124,7 +124,7 @@ def _models(layout: Layout) -> Entries:
         for key, values, rows in parts:
             if rows.any():
                 mean = mean_of(values[rows], np.ones(rows.sum()), layout.case_of_item[rows])
-                yield key, mean.figure("share")
+                yield key, mean.estimate("share")
 
 
 def _model_against_readers(arm: str, own: Readings) -> Entries:
@@ -163,10 +163,12 @@ def _turned(arm: str, own: Readings, alone: Readings) -> Entries:
     yield from shares(OTHER_READERS, own.where(later), alone.right[earlier], alone.reader[earlier])
 
 
-def _within(figure: Figure, worst: int, best: int) -> Figure:
-    if figure.low is None or figure.high is None:
-        return figure
-    return replace(figure, low=max(figure.low, float(worst)), high=min(figure.high, float(best)))
+def _within(estimate: ReaderEstimate, worst: int, best: int) -> ReaderEstimate:
+    if estimate.low is None or estimate.high is None:
+        return estimate
+    return replace(
+        estimate, low=max(estimate.low, float(worst)), high=min(estimate.high, float(best))
+    )
 
 
 def _ratings(own: Readings) -> Entries:
@@ -175,8 +177,8 @@ def _ratings(own: Readings) -> Entries:
         marks = {model: own.marks[:, place, column] for place, model in enumerate(design.models)}
         for model, given in marks.items():
             key = Key("rating", "rating", model=model, dimension=dimension.name)
-            for named, figure in _each(key, own.means(given), "plain"):
-                yield named, _within(figure, *dimension.scale)
+            for named, estimate in _each(key, own.means(given), "plain"):
+                yield named, _within(estimate, *dimension.scale)
         for first, second in combinations(marks, 2):
             key = Key("rating_lead", "rating", model=first, dimension=dimension.name, versus=second)
             yield from _each(key, own.means(marks[first] - marks[second]), "difference")

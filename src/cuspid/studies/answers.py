@@ -6,8 +6,8 @@ from string import ascii_uppercase
 from cuspid.dental.conditions import condition_named, conditions
 from cuspid.dental.photo_classes import photo_classes
 from cuspid.dental.phrases import Phrases
-from cuspid.studies.design import Words
-from cuspid.studies.records import NONE, Item
+from cuspid.studies.design import BilingualText
+from cuspid.studies.records import NONE, StudyItem
 from cuspid.vlm.parsing.answers import parse_answer, parse_yes_no
 from cuspid.vlm.parsing.classes import parse_classes
 from cuspid.vlm.parsing.options import parse_option
@@ -23,13 +23,13 @@ _OTHER_SPELLINGS = {
 _NOTHING = (NONE, "normal", "no", "[]", "无", "正常", "否")
 
 
-def worded(keys: tuple[str, ...]) -> dict[str, Words]:
+def worded(keys: tuple[str, ...]) -> dict[str, BilingualText]:
     """Answers of the vocabulary, in both languages."""
     en, zh = Phrases("en").answer, Phrases("zh").answer
-    return {key: Words(en=en(key)[:1].upper() + en(key)[1:], zh=zh(key)) for key in keys}
+    return {key: BilingualText(en=en(key)[:1].upper() + en(key)[1:], zh=zh(key)) for key in keys}
 
 
-def task_options(task: str | None) -> dict[str, Words]:
+def task_options(task: str | None) -> dict[str, BilingualText]:
     """Empty for a task that the vocabulary lacks, or whose answer is not a choice."""
     known = conditions().get(task or "")
     return worded(known.members or known.choices) if known else {}
@@ -41,7 +41,7 @@ def _spelling(text: str) -> str:
     return re.sub(r"[\s'\"。!]|\.(?!\d)|(?<=\w)-(?=[a-z])", "", text)
 
 
-def _key(item: Item, text: str) -> str | None:
+def _key(item: StudyItem, text: str) -> str | None:
     if text in item.options:
         return text
     wanted = _spelling(text)
@@ -55,7 +55,7 @@ def _key(item: Item, text: str) -> str | None:
     return condition_named(text) if item.multiple else None
 
 
-def typed_answer(item: Item, text: str) -> str | None:
+def typed_answer(item: StudyItem, text: str) -> str | None:
     """The answer that a cell names and nothing else: by key or text, in either language."""
     if (key := _key(item, text)) in item.options:
         return item.answer_of([str(key)])
@@ -68,7 +68,7 @@ def typed_answer(item: Item, text: str) -> str | None:
     return item.answer_of(keys) if keys else None
 
 
-def stated_answer(item: Item, reply: str) -> str | None:
+def stated_answer(item: StudyItem, reply: str) -> str | None:
     """The answer in a model's reply, read as the benchmarks read it."""
     if not item.options:
         return None
@@ -91,7 +91,7 @@ def stated_answer(item: Item, reply: str) -> str | None:
     return None if value is None else item.answer_of([value] if isinstance(value, str) else value)
 
 
-def expected(item: Item) -> str:
+def expected(item: StudyItem) -> str:
     """For a message."""
     listed = ", ".join(item.options)
     return f"any of {listed}, or {NONE}" if item.multiple else f"one of {listed}"

@@ -3,8 +3,8 @@
 import unicodedata
 from collections.abc import Iterable
 
-from cuspid.datasets.benchmarks.mmoral import index_of
 from cuspid.errors import CuspidError
+from cuspid.evaluation.suites.mmoral.files import index_of
 from cuspid.tables import Row
 
 ID_KEYS = ("item", "itemid", "id", "index")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cuspid.stats.multireader import Array, Figure
+from cuspid.stats.multireader import Array, ReaderEstimate
 from cuspid.studies.readings import Entries, Key, Readings, matching, sizes_of
 
 
@@ -28,7 +28,7 @@ def consistency(arm: str, first: Readings, repeats: Readings) -> Entries:
         for by, group, chosen in groups:
             for level, mean in common.means(_row_means(shares), common.weight * chosen).items():
                 key = Key("group_consistency", arm, level, by, group, dimension=dimension)
-                yield key, mean.figure("share")
+                yield key, mean.estimate("share")
 
 
 def _given(arm: str, own: Readings) -> Iterator[tuple[str, Array]]:
@@ -50,11 +50,11 @@ def _with_self(key: Key, pairs: Readings, alike: Array) -> Entries:
     layout, known = pairs.layout, ~np.isnan(alike)
     pairs, alike = pairs.where(known), alike[known]
     for level, mean in pairs.means(alike, 1 / sizes_of(pairs.reader)).items():
-        yield key._replace(level=level), mean.figure("share", of_readers=True)
+        yield key._replace(level=level), mean.estimate("share", of_readers=True)
     for reader in np.unique(pairs.reader):
         own, level = alike[pairs.reader == reader], layout.levels[layout.level_of_reader[reader]]
         named = key._replace(level=level, by="reader", group=layout.readers[reader])
-        yield named, Figure(float(own.mean()), readings=len(own), readers=1)
+        yield named, ReaderEstimate(float(own.mean()), readings=len(own), readers=1)
 
 
 def _with_commonest(groups: Array, given: Array) -> Array:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from cuspid.datasets.benchmarks.questions import ImageSource
+from cuspid.datasets.questions import ImageSource
 from cuspid.dental.conditions import Language, conditions, plain
 from cuspid.errors import CuspidError
 from cuspid.imaging.picture import UnreadableImageError
@@ -19,7 +19,7 @@ from cuspid.studies.answers import typed_answer
 from cuspid.studies.cells import READER_KEYS
 from cuspid.studies.design import ALL_LEVELS, MAX_READERS, Design, check_distinct, load_design
 from cuspid.studies.items import load_items, sampled
-from cuspid.studies.records import Item, Reader
+from cuspid.studies.records import StudyItem, StudyReader
 from cuspid.studies.replies import add_replies
 from cuspid.studies.store import IMAGES, Study, write_study
 from cuspid.tables import read_table
@@ -77,19 +77,19 @@ def create_study(path: Path, folder: Path, progress: Progress = silent) -> tuple
     return Study(folder), [*warnings, *_warnings(design, items, levels)]
 
 
-def check_size(design: Design, items: int, readers: list[Reader]) -> None:
+def check_size(design: Design, items: int, readers: list[StudyReader]) -> None:
     levels = len({reader.level for reader in readers})
     each = (1 - design.shared) * (1 + design.repeat) * levels + design.shared / 4 * len(readers)
     if items * each * len(design.arms) > MAX_SHOWINGS:
         raise CuspidError(f"The study would need over {MAX_SHOWINGS:,} readings. Use fewer items.")
 
 
-def readers_of(design: Design, folder: Path) -> list[Reader]:
+def readers_of(design: Design, folder: Path) -> list[StudyReader]:
     if isinstance(design.readers, str):
         readers = list(_listed_readers(folder / design.readers, design.language))
     else:
         readers = [
-            Reader(name, level, design.language)
+            StudyReader(name, level, design.language)
             for level, own in design.readers.items()
             for name in (own if isinstance(own, list) else (f"{level}-{n + 1}" for n in range(own)))
         ]
@@ -108,7 +108,7 @@ def readers_of(design: Design, folder: Path) -> list[Reader]:
     return readers
 
 
-def _listed_readers(path: Path, usual: Language) -> Iterator[Reader]:
+def _listed_readers(path: Path, usual: Language) -> Iterator[StudyReader]:
     table = read_table(
         path, lambda keys: "level" in keys and not keys.isdisjoint(READER_KEYS), "name and level"
     )
@@ -119,14 +119,14 @@ def _listed_readers(path: Path, usual: Language) -> Iterator[Reader]:
             raise CuspidError(f"{row.place}: the {'level' if name else 'name'} is blank.")
         if language and plain(language) not in _LANGUAGES:
             raise CuspidError(f"{row.place}: the language should be en or zh, not '{language}'.")
-        yield Reader(
+        yield StudyReader(
             name, levels.setdefault(plain(level), level), _LANGUAGES.get(plain(language), usual)
         )
 
 
 def _complete(
-    design: Design, items: list[Item], sources: Mapping[str, ImageSource | None]
-) -> tuple[list[Item], list[str]]:
+    design: Design, items: list[StudyItem], sources: Mapping[str, ImageSource | None]
+) -> tuple[list[StudyItem], list[str]]:
     """The items that have their image files and every model's answer, and what was left out."""
     gaps = {
         f"no stored answer of {model}": [item.id for item in items if model not in item.replies]
@@ -149,13 +149,13 @@ def _complete(
     return [item for item in items if item.id not in lacking], [f"Left out {n}." for n in found]
 
 
-def _bare(design: Design, items: list[Item]) -> int:
+def _bare(design: Design, items: list[StudyItem]) -> int:
     """How many of the helping model's replies are an answer and no more."""
     texts = ((item, item.replies[str(design.assistant)].text) for item in items)
     return sum(not text or (len(text) < 500 and bool(typed_answer(i, text))) for i, text in texts)
 
 
-def _check_items(design: Design, items: list[Item]) -> None:
+def _check_items(design: Design, items: list[StudyItem]) -> None:
     if design.diagnostic_arms and (free := [item for item in items if not item.options]):
         raise CuspidError(
             f"{len(free)} items, such as '{free[0].id}' with the truth '{free[0].truth[:40]}', "
@@ -169,7 +169,7 @@ def _check_items(design: Design, items: list[Item]) -> None:
         )
 
 
-def _warnings(design: Design, items: list[Item], levels: list[str]) -> Iterator[str]:
+def _warnings(design: Design, items: list[StudyItem], levels: list[str]) -> Iterator[str]:
     if blank := sum(not item.images for item in items):
         yield f"{blank} items have no image."
     if "rationale" in design.arms and (bare := _bare(design, items)):
@@ -195,7 +195,7 @@ def _warnings(design: Design, items: list[Item], levels: list[str]) -> Iterator[
 
 def _copy_images(
     design: Design,
-    items: list[Item],
+    items: list[StudyItem],
     sources: Mapping[str, ImageSource | None],
     folder: Path,
     progress: Progress,

@@ -61,7 +61,7 @@ Level = (
 FileName = Annotated[str, AfterValidator(os.path.expanduser)]
 
 
-class Record(BaseModel):
+class StudyModel(BaseModel):
     model_config = ConfigDict(
         extra="forbid",
         use_attribute_docstrings=True,
@@ -70,7 +70,7 @@ class Record(BaseModel):
     )
 
 
-class Words(Record):
+class BilingualText(StudyModel):
     """A text for readers. One string stands for both languages."""
 
     en: str
@@ -99,12 +99,12 @@ _COLUMNS = {"reader", "level", "arm", "item", "repeat", "step", "model", "dimens
 _COLUMNS |= {"answer", "confidence", "complexity", "seconds", "source", "simulated"}
 
 
-class Dimension(Record):
+class Dimension(StudyModel):
     """One thing that responses are rated on."""
 
     name: Name
-    label: Words
-    question: Words = Words.of("")
+    label: BilingualText
+    question: BilingualText = BilingualText.of("")
     scale: tuple[int, int] = (1, 5)
     """The worst mark and the best."""
 
@@ -141,7 +141,7 @@ class Dimension(Record):
         return range(self.scale[0], self.scale[1] + 1)
 
 
-class Design(Record):
+class Design(StudyModel):
     title: Name = "Reader study"
     """For the organiser and the report. Readers never see it."""
     items: FileName
@@ -164,7 +164,7 @@ class Design(Record):
     shared: float = Field(0.1, ge=0, le=1)
     seed: int = Field(0, ge=0, le=2**31)
     language: Language = "en"
-    instructions: Words = Words.of("")
+    instructions: BilingualText = BilingualText.of("")
     idle_seconds: int = Field(120, ge=1, le=3600)
     masks: list[Box] = []
     hide: Names = []

@@ -8,14 +8,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, fields
 
-from cuspid.stats.multireader import Figure
-from cuspid.studies.readings import Figures, Key
-from cuspid.studies.records import Response, Slot
+from cuspid.stats.multireader import ReaderEstimate
+from cuspid.studies.readings import Estimates, Key
+from cuspid.studies.records import ReaderResponse, Slot
 from cuspid.studies.store import Study
 from cuspid.tables import Cell
 
 Rows = Iterator[Sequence[Cell]]
-Responses = dict[Slot, Response]
+Responses = dict[Slot, ReaderResponse]
 
 _SLOT = ("reader", "level", "arm", "item", "repeat")
 DESCRIPTIVE = ("case", "task", "shared_set", "truth", "right", "model_answer", "model_right")
@@ -37,10 +37,10 @@ def _named(study: Study, slot: Slot) -> list[Cell]:
     return [reader.name, reader.level, slot.arm, study.items[slot.item].id, _word(slot.repeat)]
 
 
-def figure_rows(figures: Figures) -> Rows:
-    yield [*Key._fields, *(field.name for field in fields(Figure))]
-    for key, figure in figures.items():
-        yield [*key, *(float(f"{n:.6g}") if isinstance(n, float) else n for n in astuple(figure))]
+def estimate_rows(estimates: Estimates) -> Rows:
+    yield [*Key._fields, *(field.name for field in fields(ReaderEstimate))]
+    for key, estimate in estimates.items():
+        yield [*key, *(float(f"{n:.6g}") if isinstance(n, float) else n for n in astuple(estimate))]
 
 
 def answer_rows(study: Study, responses: Responses) -> Rows:

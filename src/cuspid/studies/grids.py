@@ -6,54 +6,54 @@ from statistics import median
 
 from cuspid.evaluation.records import Metric
 from cuspid.evaluation.tables import Grid, Value
-from cuspid.stats.multireader import Figure
+from cuspid.stats.multireader import ReaderEstimate
 from cuspid.stats.significance import holm
 from cuspid.studies.design import ALL_LEVELS, ARMS
-from cuspid.studies.readings import Figures, Key, Layout
+from cuspid.studies.readings import Estimates, Key, Layout
 
 Column = Callable[[Key], Value]
 
 ARM_NAMES = {str(arm): name for arm, name in ARMS.items()}
-_MISSING = Figure(0)
+_MISSING = ReaderEstimate(0)
 _ARM: dict[str, Column] = {"Arm": lambda key: ARM_NAMES[key.arm]}
 _LEVEL: dict[str, Column] = {"Level": lambda key: key.level}
 _MODEL: dict[str, Column] = {"Model": lambda key: key.model}
 _DIMENSION: dict[str, Column] = {"Dimension": lambda key: key.dimension}
 
 
-def cell(figure: Figure | None) -> Value:
-    if figure is None:
+def cell(estimate: ReaderEstimate | None) -> Value:
+    if estimate is None:
         return None
-    value = round(figure.value, 3)
-    if figure.low is None or figure.high is None:
+    value = round(estimate.value, 3)
+    if estimate.low is None or estimate.high is None:
         return value
-    return Metric(value=value, low=round(figure.low, 3), high=round(figure.high, 3))
+    return Metric(value=value, low=round(estimate.low, 3), high=round(estimate.high, 3))
 
 
 @dataclass(frozen=True)
 class Tables:
     """Each method gives one section's tables. Some may have no rows."""
 
-    figures: Figures
+    estimates: Estimates
     layout: Layout
 
     def keys(self, *measures: str, by: str = "") -> list[Key]:
         """The cells that have any of these measures, named by the first, level by level."""
-        found = (k for k in self.figures if k.measure in measures and k.by == by)
+        found = (k for k in self.estimates if k.measure in measures and k.by == by)
         levels = ["", *self.layout.shown_levels]
         keys = dict.fromkeys(key._replace(measure=measures[0]) for key in found)
         return sorted(keys, key=lambda key: levels.index(key.level))
 
     def _value(self, **changes: str) -> Column:
-        return lambda key: cell(self.figures.get(key._replace(**changes)))
+        return lambda key: cell(self.estimates.get(key._replace(**changes)))
 
     def _p(self, **changes: str) -> Column:
-        return lambda key: self.figures.get(key._replace(**changes), _MISSING).p
+        return lambda key: self.estimates.get(key._replace(**changes), _MISSING).p
 
     def _count(self, key: Key) -> Value:
         timed = key._replace(measure="seconds") if key.measure == "accuracy" else key
-        figure = self.figures.get(key) or self.figures.get(timed)
-        return figure.readings if figure else None
+        estimate = self.estimates.get(key) or self.estimates.get(timed)
+        return estimate.readings if estimate else None
 
     def _grid(
         self, name: str, title: str, keys: list[Key], columns: dict[str, Column], note: str = ""
@@ -120,9 +120,9 @@ class Tables:
         adjusted: dict[Key, float] = {}
         rows: list[list[Value]] = []
         for (model, level), own in families.items():
-            tested = {key: p for key in own if (p := self.figures[key].p) is not None}
+            tested = {key: p for key in own if (p := self.estimates[key].p) is not None}
             adjusted |= zip(tested, holm(list(tested.values())), strict=True)
-            leads = [(round(self.figures[k].value, 9), adjusted.get(k, 1) < 0.05) for k in own]
+            leads = [(round(self.estimates[k].value, 9), adjusted.get(k, 1) < 0.05) for k in own]
             ahead, behind = [s for v, s in leads if v > 0], [s for v, s in leads if v < 0]
             rows.append([model, level, len(own), len(ahead), sum(ahead), len(behind), sum(behind)])
         headings = ["Model", "Level", "Tasks", "Ahead", "Clearly ahead", "Behind", "Clearly behind"]
@@ -162,7 +162,7 @@ class Tables:
 
         def middle(key: Key) -> Value:
             wanted = (k for k in each if (k.arm, k.dimension) == (key.arm, key.dimension))
-            own = [self.figures[k].value for k in wanted if key.level in (k.level, ALL_LEVELS)]
+            own = [self.estimates[k].value for k in wanted if key.level in (k.level, ALL_LEVELS)]
             return median(own) if own else None
 
         columns = _LEVEL | _ARM | _DIMENSION | {"Self-consistency": self._value()}
@@ -197,10 +197,10 @@ class Tables:
 
     def recovery(self, known: dict[Key, float]) -> Grid:
         def covered(key: Key) -> Value:
-            figure = self.figures[key]
-            if figure.low is None or figure.high is None:
+            estimate = self.estimates[key]
+            if estimate.low is None or estimate.high is None:
                 return None
-            return "yes" if figure.low <= known[key] <= figure.high else "no"
+            return "yes" if estimate.low <= known[key] <= estimate.high else "no"
 
         effects = ("accuracy_change", "time_change", "model_lead", "rating_lead")
         keys = [key for measure in effects for key in self.keys(measure) if key in known]

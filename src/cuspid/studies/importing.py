@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cuspid.datasets.benchmarks.mmoral import index_of
 from cuspid.errors import CuspidError
+from cuspid.evaluation.suites.mmoral.files import index_of
 from cuspid.studies.answers import expected, typed_answer
 from cuspid.studies.cells import ID_KEYS, READER_KEYS, Ids, is_ticked, mark_in
 from cuspid.studies.design import ARMS, SCALE, Arm
 from cuspid.studies.exporting import DESCRIPTIVE
-from cuspid.studies.records import Item, Response, Slot
+from cuspid.studies.records import ReaderResponse, Slot, StudyItem
 from cuspid.studies.store import Study, add_responses, stored_responses
 from cuspid.tables import Row, as_text, column_key, read_table, unread_sheets
 
@@ -20,7 +20,7 @@ _SECONDS_KEYS = ("seconds", "timeseconds", "timeinseconds", "timesec", "times")
 
 
 @dataclass
-class Imported:
+class ImportedResponses:
     added: int = 0
     known: int = 0
     """Stored before, with the same values."""
@@ -30,7 +30,7 @@ class Imported:
     warnings: list[str] = field(default_factory=list)
 
 
-def import_answers(study: Study, path: Path) -> Imported:
+def import_answers(study: Study, path: Path) -> ImportedResponses:
     """Store all of a table, or nothing. What is stored already never changes."""
     if study.simulated:
         raise CuspidError(f"{study.name} is simulated, and takes no real answers.")
@@ -40,7 +40,7 @@ def import_answers(study: Study, path: Path) -> Imported:
         "reader and item",
     )
     sheet = _Sheet(study, "repeat" in table.headings)
-    result = Imported(blank_rows=sum(not sheet.add(row) for row in table.rows))
+    result = ImportedResponses(blank_rows=sum(not sheet.add(row) for row in table.rows))
     if not sheet.responses:
         raise CuspidError(f"{path} holds no answers: no row has an 'answer' or a rating.")
     with study.database(writing=True) as db:
@@ -70,7 +70,7 @@ class _Sheet:
 
     def __init__(self, study: Study, marks_repeats: bool) -> None:
         self.study, self.marks_repeats = study, marks_repeats
-        self.responses: dict[Slot, Response] = {}
+        self.responses: dict[Slot, ReaderResponse] = {}
         self.places: dict[Slot, str] = {}
         self.allocated = set(study.slots)
         self.dimensions = {column_key(d.name): d for d in study.design.rated_dimensions}
@@ -111,7 +111,7 @@ class _Sheet:
         seconds = row.number(*_SECONDS_KEYS)
         if seconds is not None and not 0 <= seconds <= MAX_SECONDS:
             raise CuspidError(f"{row.place}: seconds should be from 0 to {MAX_SECONDS}.")
-        response = Response(
+        response = ReaderResponse(
             confidence=mark_in(row, "confidence", SCALE),
             complexity=mark_in(row, "complexity", SCALE),
             seconds=seconds,
@@ -194,7 +194,7 @@ def _found(row: Row, what: str, ids: Ids, name: str) -> int:
     return place
 
 
-def _answer(row: Row, key: str, item: Item) -> str | None:
+def _answer(row: Row, key: str, item: StudyItem) -> str | None:
     if not (cell := row.text(key)):
         return None
     if (answer := typed_answer(item, cell[:2000])) is None:

@@ -6,33 +6,33 @@ from pathlib import Path
 
 import numpy as np
 
-from cuspid.datasets.benchmarks.mmoral import index_of
-from cuspid.datasets.benchmarks.questions import Benchmark, ImageFiles, Question
+from cuspid.datasets.questions import Benchmark, ImageFiles, Question
 from cuspid.dental.conditions import condition_named, conditions, plain
 from cuspid.dental.photo_classes import photo_classes
 from cuspid.errors import CuspidError
 from cuspid.evaluation.suites import SUITES, suite_named
+from cuspid.evaluation.suites.mmoral.files import index_of
 from cuspid.studies.answers import expected, stated_answer, task_options, typed_answer, worded
 from cuspid.studies.cells import ID_KEYS, is_ticked
-from cuspid.studies.design import Design, Words
-from cuspid.studies.records import SEPARATOR, Item
+from cuspid.studies.design import BilingualText, Design
+from cuspid.studies.records import SEPARATOR, StudyItem
 from cuspid.tables import Row, read_table
 from cuspid.vlm import questions as wordings
 
 _TRUTH_KEYS = ("truth", "groundtruth", "reference", "gtans", "answer")
 _IMAGE_KEYS = ("image", "images", "file")
-_CLASSIFY = Words(en="Which findings does this photo show?", zh="这张照片中有哪些表现？")
-_DESCRIBE = Words(en="Describe this photo.", zh="请描述这张照片。")
+_CLASSIFY = BilingualText(en="Which findings does this photo show?", zh="这张照片中有哪些表现？")
+_DESCRIBE = BilingualText(en="Describe this photo.", zh="请描述这张照片。")
 
 
 @dataclass(frozen=True)
-class Source:
+class ItemSource:
     benchmark: Benchmark
     """All of the file, as stored answers refer to it."""
-    chosen: list[tuple[Item, Question]]
+    chosen: list[tuple[StudyItem, Question]]
 
 
-def load_items(design: Design, folder: Path) -> Source:
+def load_items(design: Design, folder: Path) -> ItemSource:
     """Paths in the design start from `folder`."""
     path = folder / design.items
     if design.suite:
@@ -50,10 +50,10 @@ def load_items(design: Design, folder: Path) -> Source:
         benchmark = Benchmark(path, [question for _, question in pairs])
     for grouping, names in design.only.items():
         pairs = _within(pairs, grouping, names)
-    return Source(benchmark, pairs)
+    return ItemSource(benchmark, pairs)
 
 
-def sampled(items: list[Item], count: int | None, seed: int) -> list[Item]:
+def sampled(items: list[StudyItem], count: int | None, seed: int) -> list[StudyItem]:
     if count and count > len(items):
         raise CuspidError(f"The design samples {count} items, but there are only {len(items)}.")
     places = np.random.default_rng(seed).permutation(len(items))[:count]
@@ -61,9 +61,9 @@ def sampled(items: list[Item], count: int | None, seed: int) -> list[Item]:
 
 
 def _within(
-    pairs: list[tuple[Item, Question]], grouping: str, names: list[str]
-) -> list[tuple[Item, Question]]:
-    def groups(item: Item, question: Question) -> tuple[str, ...]:
+    pairs: list[tuple[StudyItem, Question]], grouping: str, names: list[str]
+) -> list[tuple[StudyItem, Question]]:
+    def groups(item: StudyItem, question: Question) -> tuple[str, ...]:
         own = {"task": (item.task,), "kind": ("closed" if item.options else "open",)}
         return (question.groups | own).get(plain(grouping), question.groups.get(grouping, ()))
 
@@ -85,23 +85,25 @@ def _is_list(task: str) -> bool:
     return task in conditions() and bool(conditions()[task].members)
 
 
-def _usual_question(task: str) -> Words:
-    return Words(en=wordings.question(task, "en"), zh=wordings.question(task, "zh"))
+def _usual_question(task: str) -> BilingualText:
+    return BilingualText(en=wordings.question(task, "en"), zh=wordings.question(task, "zh"))
 
 
-def _from_benchmark(question: Question) -> Item:
+def _from_benchmark(question: Question) -> StudyItem:
     groups = question.groups
-    item = Item(
+    item = StudyItem(
         id=question.id,
         case=question.cluster,
         task=question.task or (groups.get("category") or groups.get("type") or ("all",))[0],
-        question=Words.of(question.text) if question.text else _DESCRIBE,
-        options={letter: Words.of(text) for letter, text in question.options.items() if text},
+        question=BilingualText.of(question.text) if question.text else _DESCRIBE,
+        options={
+            letter: BilingualText.of(text) for letter, text in question.options.items() if text
+        },
         truth=str(question.truth),
     )
     if isinstance(question.truth, list):
         item.question, item.multiple = _CLASSIFY, True
-        item.options = {key: Words.of(known.name) for key, known in photo_classes().items()}
+        item.options = {key: BilingualText.of(known.name) for key, known in photo_classes().items()}
         item.truth = str(item.answer_of(question.truth))
     elif question.task:
         item.options = task_options(question.task)
@@ -115,7 +117,7 @@ def _from_benchmark(question: Question) -> Item:
     return item
 
 
-def _from_row(row: Row, folder: Path) -> tuple[Item, Question]:
+def _from_row(row: Row, folder: Path) -> tuple[StudyItem, Question]:
     name, truth = index_of(row, *ID_KEYS), row.text(*_TRUTH_KEYS)
     if not (name and truth):
         raise CuspidError(f"{row.place}: the {'truth' if name else 'id'} is blank.")
@@ -123,11 +125,11 @@ def _from_row(row: Row, folder: Path) -> tuple[Item, Question]:
     if not ((asked := row.text("question")) or task in conditions()):
         raise CuspidError(f"{row.place}: give a question, or a task that 'cuspid tasks' lists.")
     images = tuple(_parts(row.text(*_IMAGE_KEYS)))
-    item = Item(
+    item = StudyItem(
         id=name,
         case=index_of(row, "case", "caseid", "patient", "patientid") or "|".join(images) or name,
         task=task,
-        question=Words.of(asked) if asked else _usual_question(task),
+        question=BilingualText.of(asked) if asked else _usual_question(task),
         options=_own_options(row),
         multiple=is_ticked(row, "multiple"),
         truth=truth,
@@ -150,16 +152,16 @@ def _parts(cell: str) -> list[str]:
     ]
 
 
-def _own_options(row: Row) -> dict[str, Words]:
+def _own_options(row: Row) -> dict[str, BilingualText]:
     """From one cell that lists them, or from the columns A to H."""
     listed = {text: text for text in _parts(row.text("options", "choices"))}
     options = listed or {x: row.text(x.lower()) for x in "ABCDEFGH" if row.text(x.lower())}
     if len(options) == 1:
         raise CuspidError(f"{row.place}: give two options or more, with {SEPARATOR} between them.")
-    return {key: Words.of(text) for key, text in options.items()}
+    return {key: BilingualText.of(text) for key, text in options.items()}
 
 
-def _truth(item: Item, place: str) -> str:
+def _truth(item: StudyItem, place: str) -> str:
     if (truth := typed_answer(item, item.truth)) is None:
         raise CuspidError(f"{place}: the truth '{item.truth[:60]}' should be {expected(item)}.")
     return truth

@@ -19,8 +19,8 @@ from cuspid.studies.population import (
     RATING,
     TASKS,
     Draw,
-    Outcome,
     Population,
+    SimulatedResponses,
 )
 from cuspid.studies.readings import Key
 from cuspid.studies.simulation import Simulation, task_name
@@ -32,7 +32,7 @@ _DIAGNOSTIC = list(ARMS)[:RATING]
 _LARGEST_GROUP = 25
 
 
-def known_figures(simulation: Simulation, trials: int = 100_000) -> dict[Key, float]:
+def true_values(simulation: Simulation, trials: int = 100_000) -> dict[Key, float]:
     population = Population(simulation.effects, np.random.default_rng([simulation.seed, 1]))
     task = np.arange(trials) % min(TASKS, simulation.items)
     items = population.items(task, np.arange(trials))
@@ -58,7 +58,7 @@ class _Trials:
         population = self.population
         return population.readers(self.levels), self.items, population.quirks(len(self.task))
 
-    def _answers(self, readers: tuple[Draw, Draw, Array], arm: int) -> Outcome:
+    def _answers(self, readers: tuple[Draw, Draw, Array], arm: int) -> SimulatedResponses:
         return self.population.answers(*readers, np.full(len(self.task), arm))
 
     def single(self) -> Sums:

@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from cuspid.stats.multireader import Figure
+from cuspid.stats.multireader import ReaderEstimate
 from cuspid.studies.grids import ARM_NAMES, Tables
 from cuspid.studies.readings import Key
 
-Dot = tuple[str, str, Figure]
+Dot = tuple[str, str, ReaderEstimate]
 """Its row, its series and what it shows."""
 
 WIDTH, LEFT, RIGHT = 540, 170, 520
@@ -19,7 +19,7 @@ MAX_ROWS = 80
 class Plot:
     name: str
     title: str
-    rows: dict[str, list[tuple[int, Figure]]]
+    rows: dict[str, list[tuple[int, ReaderEstimate]]]
     """By label, each dot with the place of its series."""
     series: list[str]
     ticks: list[float]
@@ -44,12 +44,12 @@ def _ticks(low: float, high: float) -> list[float]:
 
 def _plot(name: str, title: str, dots: Iterable[Dot], *, percent: bool = True) -> Iterator[Plot]:
     """Nothing if there are no dots, or too many rows to read."""
-    rows: dict[str, list[tuple[int, Figure]]] = {}
+    rows: dict[str, list[tuple[int, ReaderEstimate]]] = {}
     series: dict[str, int] = {}
     ends: list[float] = []
-    for row, own, figure in dots:
-        rows.setdefault(row, []).append((series.setdefault(own, len(series)), figure))
-        ends += (end for end in (figure.value, figure.low, figure.high) if end is not None)
+    for row, own, estimate in dots:
+        rows.setdefault(row, []).append((series.setdefault(own, len(series)), estimate))
+        ends += (end for end in (estimate.value, estimate.low, estimate.high) if end is not None)
     if 0 < len(rows) <= MAX_ROWS:
         yield Plot(name, title, rows, list(series), _ticks(min(ends), max(ends)), percent)
 
@@ -77,7 +77,7 @@ class Plots:
     ) -> list[Dot]:
         """A key for which `row` or `series` gives nothing has no dot."""
         keys = self.tables.keys(measure, by=by)
-        dots = ((row(key), series(key), self.tables.figures[key]) for key in keys)
+        dots = ((row(key), series(key), self.tables.estimates[key]) for key in keys)
         return [dot for dot in dots if dot[0] and dot[1]]
 
     def _answering(self, key: Key) -> str:
@@ -98,7 +98,7 @@ class Plots:
         layout = self.tables.layout
         for place, model in enumerate(layout.design.models, 1):
             dots = [
-                (key.group, key.level, self.tables.figures[key])
+                (key.group, key.level, self.tables.estimates[key])
                 for key in self.tables.keys("model_lead", by="task")
                 if key.model == model and key.level in layout.levels
             ]

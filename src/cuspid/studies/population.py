@@ -47,7 +47,7 @@ class Draw:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SimulatedResponses:
     right: Array
     confidence: Array
     complexity: Array
@@ -96,14 +96,14 @@ class Population:
         """How one reader takes one item, at every showing. It makes readers self-consistent."""
         return self._normal(0.8, count)
 
-    def answers(self, readers: Draw, items: Draw, quirks: Array, arm: Array) -> Outcome:
+    def answers(self, readers: Draw, items: Draw, quirks: Array, arm: Array) -> SimulatedResponses:
         effects, count, who, what = self.effects, len(arm), readers.traits, items.traits
         rows = np.arange(count)
         helps = np.array([(*effects.wrong_help, 0), (*effects.right_help, 0)])
         margin = who["skill"][rows, arm] + helps[what["model_right"][:, 0].astype(int), arm]
         margin += quirks - what["difficulty"] + self._normal(0.5, count)
         pace = who["pace"][rows, arm] + what["pace"] + self._normal(0.35, count)
-        return Outcome(
+        return SimulatedResponses(
             right=(margin > 0).astype(float),
             confidence=_mark(2.2 + abs(margin) + self._normal(0.7, count)),
             complexity=_mark(3 + what["difficulty"] + self._normal(0.7, count)),

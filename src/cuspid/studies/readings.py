@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cuspid.stats.multireader import Array, Figure, Mean, mean_of, pooled
+from cuspid.stats.multireader import Array, Mean, ReaderEstimate, mean_of, pooled
 from cuspid.studies.design import ALL_LEVELS, Design
-from cuspid.studies.records import Item, Reader, Response, Slot
+from cuspid.studies.records import ReaderResponse, Slot, StudyItem, StudyReader
 from cuspid.studies.store import Study
 
 
@@ -29,8 +29,8 @@ class Key(NamedTuple):
 
 _YES_NO = {"yes", "no"}
 
-Figures = dict[Key, Figure]
-Entries = Iterator[tuple[Key, Figure]]
+Estimates = dict[Key, ReaderEstimate]
+Entries = Iterator[tuple[Key, ReaderEstimate]]
 
 
 def _coded(names: Iterable[str | None]) -> Array:
@@ -57,7 +57,9 @@ class Layout:
     model_hit_rate: Array
 
     @classmethod
-    def of(cls, design: Design, items: Sequence[Item], readers: Sequence[Reader]) -> "Layout":
+    def of(
+        cls, design: Design, items: Sequence[StudyItem], readers: Sequence[StudyReader]
+    ) -> "Layout":
         tasks = sorted({item.task for item in items})
         places = {task: place for place, task in enumerate(tasks)}
         answers = [[item.replies[model].answer for model in design.models] for item in items]
@@ -111,7 +113,7 @@ class Readings:
     """Rows x models x dimensions."""
 
     @classmethod
-    def of(cls, study: Study, responses: Mapping[Slot, Response]) -> "Readings":
+    def of(cls, study: Study, responses: Mapping[Slot, ReaderResponse]) -> "Readings":
         design = study.design
         rows = [(study.items[slot.item], response) for slot, response in responses.items()]
         marks = np.full((len(rows), len(design.models), len(design.dimensions)), np.nan)

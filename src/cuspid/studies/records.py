@@ -6,14 +6,14 @@ from typing import NamedTuple
 from pydantic import Field
 
 from cuspid.dental.conditions import Language
-from cuspid.studies.design import Arm, Record, Words
+from cuspid.studies.design import Arm, BilingualText, StudyModel
 
 NONE = "none"
 """The answer that picks no option of a list."""
 SEPARATOR = "|"
 
 
-class Reply(Record):
+class ModelResponse(StudyModel):
     """One model's stored response to an item."""
 
     answer: str | None = None
@@ -22,20 +22,20 @@ class Reply(Record):
     """As readers may see it: without tags or the model's name."""
 
 
-class Item(Record):
+class StudyItem(StudyModel):
     id: str
     case: str
     """The patient or image. Intervals treat a case's items as related."""
     task: str
-    question: Words
-    options: dict[str, Words] = Field(default_factory=dict)
+    question: BilingualText
+    options: dict[str, BilingualText] = Field(default_factory=dict)
     """By key. An item without any is open, and its responses can only be rated."""
     multiple: bool = False
     truth: str
     """An option's key; for a list, the keys joined in their order, or `NONE`."""
     images: list[str] = Field(default_factory=list)
     """File names in the study's own folder."""
-    replies: dict[str, Reply] = Field(default_factory=dict)
+    replies: dict[str, ModelResponse] = Field(default_factory=dict)
 
     def answer_of(self, keys: list[str]) -> str | None:
         """The stored form of a choice; None if the item does not allow it."""
@@ -55,7 +55,7 @@ class Item(Record):
 
 
 @dataclass(frozen=True)
-class Reader:
+class StudyReader:
     name: str
     level: str
     language: Language = "en"
@@ -71,7 +71,7 @@ class Slot(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Response:
+class ReaderResponse:
     """What a reader gave at one showing."""
 
     answer: str | None = None

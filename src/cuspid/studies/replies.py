@@ -4,17 +4,17 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from cuspid.datasets.benchmarks.mmoral import index_of
-from cuspid.datasets.benchmarks.questions import Benchmark
+from cuspid.datasets.questions import Benchmark
 from cuspid.errors import CuspidError
-from cuspid.evaluation.marking import MAX_REPLY
+from cuspid.evaluation.grading import MAX_REPLY
 from cuspid.evaluation.scoring import load_submission
 from cuspid.evaluation.suites import suite_named
-from cuspid.evaluation.suites.metadent import caption_of
+from cuspid.evaluation.suites.metadent.suite import caption_of
+from cuspid.evaluation.suites.mmoral.files import index_of
 from cuspid.studies.answers import stated_answer
 from cuspid.studies.cells import ID_KEYS, Ids
 from cuspid.studies.design import Design
-from cuspid.studies.records import Item, Reply
+from cuspid.studies.records import ModelResponse, StudyItem
 from cuspid.tables import read_table
 from cuspid.vlm.parsing.sections import split_sections
 
@@ -22,7 +22,7 @@ _REPLY_KEYS = ("modelanswer", "prediction", "response", "answer")
 _RATIONALE_KEYS = ("modelrationale", "rationale", "reasoning")
 
 
-def add_replies(design: Design, folder: Path, benchmark: Benchmark, items: list[Item]) -> None:
+def add_replies(design: Design, folder: Path, benchmark: Benchmark, items: list[StudyItem]) -> None:
     """An item that a model was not asked, or could not be asked, gets no reply from it."""
     stored = {
         name: _stored(design, folder / path, benchmark) for name, path in design.models.items()
@@ -33,7 +33,7 @@ def add_replies(design: Design, folder: Path, benchmark: Benchmark, items: list[
             if item.id in texts:
                 said, rationale = texts[item.id]
                 shown = "\n".join(filter(None, map(_flattened, (said, rationale))))
-                item.replies[model] = Reply(
+                item.replies[model] = ModelResponse(
                     answer=stated_answer(item, said[:MAX_REPLY]), text=names.sub("[…]", shown)
                 )
 

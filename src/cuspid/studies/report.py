@@ -18,7 +18,7 @@ from cuspid.studies import exporting, plots
 from cuspid.studies.analysis import analyse
 from cuspid.studies.design import ARMS
 from cuspid.studies.grids import Tables
-from cuspid.studies.known import known_figures
+from cuspid.studies.known import true_values
 from cuspid.studies.readings import Readings
 from cuspid.studies.simulation import Simulation
 from cuspid.studies.store import Study
@@ -39,7 +39,7 @@ _SECTIONS = {
 
 
 @dataclass(frozen=True)
-class Section:
+class StudySection:
     name: str
     title: str
     grids: list[Grid]
@@ -47,7 +47,7 @@ class Section:
     """As SVG, by name."""
 
 
-class Report:
+class StudyReport:
     """Of the responses that are stored when it is made."""
 
     def __init__(self, study: Study) -> None:
@@ -55,15 +55,15 @@ class Report:
         if not self.responses:
             raise CuspidError(f"{study.name} has no answers yet.")
         readings = Readings.of(study, self.responses)
-        self.figures = analyse(readings)
-        self._tables = Tables(self.figures, readings.layout)
+        self.estimates = analyse(readings)
+        self._tables = Tables(self.estimates, readings.layout)
         self._environment = page_environment("cuspid.studies")
         self._environment.filters["written"] = tables.written
         self._environment.tests["metric"] = lambda value: isinstance(value, Metric)
         self._environment.globals["simulated"] = bool(study.simulated)
 
     @cached_property
-    def sections(self) -> list[Section]:
+    def sections(self) -> list[StudySection]:
         drawn, template = plots.Plots(self._tables), self._environment.get_template("plot.svg")
         parts: dict[str, tuple[str, list[Grid], list[plots.Plot]]] = {
             "study": ("The study", [self._progress()], [])
@@ -74,7 +74,7 @@ class Report:
         parts["known"] = "Known effects", list(self._recovery()), []
         mark = " (simulated)" * bool(self.study.simulated)
         sections = (
-            Section(
+            StudySection(
                 name,
                 title,
                 [replace(grid, title=grid.title + mark) for grid in grids if grid.rows],
@@ -100,7 +100,7 @@ class Report:
 
     def _recovery(self) -> Iterator[Grid]:
         if settings := self.study.simulated:
-            yield self._tables.recovery(known_figures(Simulation.model_validate_json(settings)))
+            yield self._tables.recovery(true_values(Simulation.model_validate_json(settings)))
 
     def _comments(self) -> Grid:
         rows: list[list[Value]] = [
@@ -144,7 +144,7 @@ class Report:
     def save(self, folder: Path) -> None:
         study, responses = self.study, self.responses
         _check_free(folder)
-        tidy = {"results": exporting.figure_rows(self.figures)}
+        tidy = {"results": exporting.estimate_rows(self.estimates)}
         if study.design.diagnostic_arms:
             tidy["answers"] = exporting.answer_rows(study, responses)
         if "rating" in study.design.arms:

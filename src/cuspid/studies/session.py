@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 
 from cuspid.dental.conditions import Language
 from cuspid.errors import CuspidError
-from cuspid.studies.design import SCALE, Arm, Dimension, Record, Words
-from cuspid.studies.records import Item, Response, Slot
+from cuspid.studies.design import SCALE, Arm, BilingualText, Dimension, StudyModel
+from cuspid.studies.records import ReaderResponse, Slot, StudyItem
 from cuspid.studies.store import IMAGES, Study, add_responses
 
 MAX_COMMENT = 5000
@@ -24,23 +24,23 @@ class NotCurrentError(CuspidError):
     """The step is answered already, or has not been reached."""
 
 
-class Shown(BaseModel):
+class BlindedResponse(BaseModel):
     """A model's response, without its name."""
 
     answer: list[str] | None
     text: str | None
 
 
-class Question(BaseModel):
+class ShownQuestion(BaseModel):
     images: int
-    text: Words
-    options: list[tuple[str, Words]]
+    text: BilingualText
+    options: list[tuple[str, BilingualText]]
     multiple: bool
     seconds: float
     """Already spent on it."""
     first_answer: list[str] | None
     wants_first_answer: bool
-    responses: list[Shown]
+    responses: list[BlindedResponse]
     """The help, or what is to be rated."""
     dimensions: list[Dimension]
 
@@ -50,7 +50,7 @@ class Screen(BaseModel):
 
     reader: str
     language: Language
-    instructions: Words
+    instructions: BilingualText
     idle_seconds: int
     answer_first: bool
     done: int
@@ -60,10 +60,10 @@ class Screen(BaseModel):
     arm: Arm | None = None
     arm_done: int = 0
     arm_total: int = 0
-    question: Question | None = None
+    question: ShownQuestion | None = None
 
 
-class Time(Record):
+class Time(StudyModel):
     seconds: float = Field(ge=0, allow_inf_nan=False)
     """On this step so far, without pauses."""
 
@@ -72,12 +72,12 @@ class FirstAnswer(Time):
     answer: list[str] = Field(max_length=200)
 
 
-class Rating(Record):
+class Rating(StudyModel):
     marks: dict[str, int]
     comment: str = Field("", max_length=MAX_COMMENT)
 
 
-class Submission(Time):
+class ReaderSubmission(Time):
     answer: list[str] | None = Field(None, max_length=200)
     confidence: Mark | None = None
     complexity: Mark | None = None
@@ -89,7 +89,7 @@ class Submission(Time):
 class _Step:
     number: int
     slot: Slot
-    item: Item
+    item: StudyItem
     opened: float | None
     spent: float
     given_first: str | None
@@ -100,7 +100,7 @@ class _Step:
 
 
 @dataclass(frozen=True)
-class Session:
+class ReaderSession:
     study: Study
     reader: int
 
@@ -151,7 +151,7 @@ class Session:
             self._keep(db, step, "given_first", _chosen(step.item, given.answer))
             self._keep(db, step, "spent", step.seconds(given.seconds))
 
-    def submit(self, number: int, given: Submission) -> None:
+    def submit(self, number: int, given: ReaderSubmission) -> None:
         with self.study.database(writing=True) as db:
             step = self._current(db, number)
             if self._wants_first_answer(step):
@@ -171,7 +171,7 @@ class Session:
         number, arm, item, repeat, *state = row
         (content,) = db.execute("SELECT content FROM items WHERE item = ?", (item,)).fetchone()
         slot = Slot(self.reader, arm, item, bool(repeat))
-        return _Step(number, slot, Item.model_validate_json(content), *state)
+        return _Step(number, slot, StudyItem.model_validate_json(content), *state)
 
     def _current(self, db: sqlite3.Connection, number: int) -> _Step:
         step = self._next(db)
@@ -200,9 +200,9 @@ class Session:
             return models
         return [] if step.slot.arm == "alone" or self._wants_first_answer(step) else models[:1]
 
-    def _question(self, step: _Step) -> Question:
+    def _question(self, step: _Step) -> ShownQuestion:
         item, arm = step.item, step.slot.arm
-        return Question(
+        return ShownQuestion(
             images=len(item.images),
             text=item.question,
             options=list(item.options.items()),
@@ -211,7 +211,7 @@ class Session:
             first_answer=None if step.given_first is None else item.keys_of(step.given_first),
             wants_first_answer=self._wants_first_answer(step),
             responses=[
-                Shown(
+                BlindedResponse(
                     answer=None if reply.answer is None else item.keys_of(reply.answer),
                     text=None if arm == "answer" else reply.text,
                 )
@@ -220,14 +220,14 @@ class Session:
             dimensions=self.study.design.dimensions if arm == "rating" else [],
         )
 
-    def _rated(self, step: _Step, given: Submission) -> Response:
+    def _rated(self, step: _Step, given: ReaderSubmission) -> ReaderResponse:
         models, dimensions = self._models(step), self.study.design.dimensions
         if len(given.ratings) != len(models) or not all(
             rating.marks.get(d.name) in d.marks for rating in given.ratings for d in dimensions
         ):
             raise CuspidError("Rate every response on every dimension.")
         ratings = dict(zip(models, given.ratings, strict=True))
-        return Response(
+        return ReaderResponse(
             confidence=given.confidence,
             complexity=given.complexity,
             seconds=step.seconds(given.seconds),
@@ -236,16 +236,16 @@ class Session:
         )
 
 
-def _chosen(item: Item, keys: list[str] | None) -> str:
+def _chosen(item: StudyItem, keys: list[str] | None) -> str:
     if keys is None or (answer := item.answer_of(keys)) is None:
         raise CuspidError("Choose from the options.")
     return answer
 
 
-def _answered(step: _Step, given: Submission) -> Response:
+def _answered(step: _Step, given: ReaderSubmission) -> ReaderResponse:
     if given.confidence is None or given.complexity is None:
         raise CuspidError("Give your confidence and the complexity of the case.")
-    return Response(
+    return ReaderResponse(
         answer=_chosen(step.item, given.answer),
         first_answer=step.given_first,
         confidence=given.confidence,

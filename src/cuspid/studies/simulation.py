@@ -9,10 +9,10 @@ from pydantic import BaseModel
 from cuspid.studies.allocation import allocate
 from cuspid.studies.answers import worded
 from cuspid.studies.creating import check_size, new_folder, readers_of
-from cuspid.studies.design import Design, Words
+from cuspid.studies.design import BilingualText, Design
 from cuspid.studies.population import DIMENSIONS, LEVELS, MODELS, RATING, TASKS, Effects, Population
 from cuspid.studies.readings import Layout, Readings
-from cuspid.studies.records import Item, Reply, Response
+from cuspid.studies.records import ModelResponse, ReaderResponse, StudyItem
 from cuspid.studies.store import Study, add_responses, write_study
 
 CASES_PER_ITEM = 1946 / 3105
@@ -51,14 +51,14 @@ class Simulator:
         options, rng = worded(("yes", "no")), self.population.rng
         cases = rng.permutation(simulation.items) % round(simulation.items * CASES_PER_ITEM)
         self.items = [
-            Item(
+            StudyItem(
                 id=f"simulated-{n + 1}",
                 case=f"simulated-case-{case + 1}",
                 task=task_name(n % TASKS),
-                question=Words.of("Simulated"),
+                question=BilingualText.of("Simulated"),
                 options=options,
                 truth="yes" if rng.random() < 0.5 else "no",
-                replies={model: Reply() for model in MODELS},
+                replies={model: ModelResponse() for model in MODELS},
             )
             for n, case in enumerate(cases)
         ]
@@ -105,7 +105,7 @@ def simulate_study(simulation: Simulation, folder: Path) -> Study:
     readings, items = simulator.draw(), simulator.items
     for item, rights in zip(items, readings.layout.model_right, strict=True):
         item.replies = {
-            model: Reply(answer=_answer(item, right))
+            model: ModelResponse(answer=_answer(item, right))
             for model, right in zip(MODELS, rights, strict=True)
         }
     responses = {
@@ -124,12 +124,12 @@ def simulate_study(simulation: Simulation, folder: Path) -> Study:
     return Study(folder)
 
 
-def _answer(item: Item, right: float) -> str:
+def _answer(item: StudyItem, right: float) -> str:
     return next(key for key in item.options if (key == item.truth) == bool(right))
 
 
-def _response(readings: Readings, row: int, item: Item) -> Response:
-    timed = Response(seconds=float(readings.seconds[row]), source="simulated")
+def _response(readings: Readings, row: int, item: StudyItem) -> ReaderResponse:
+    timed = ReaderResponse(seconds=float(readings.seconds[row]), source="simulated")
     if readings.arm[row] == RATING:
         marks = zip(MODELS, readings.marks[row].astype(int).tolist(), strict=True)
         return replace(

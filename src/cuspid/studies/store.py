@@ -14,7 +14,7 @@ from cuspid.errors import CuspidError
 from cuspid.files import write_text
 from cuspid.studies.allocation import Allocation
 from cuspid.studies.design import Arm, Design
-from cuspid.studies.records import Item, Reader, Response, Slot
+from cuspid.studies.records import ReaderResponse, Slot, StudyItem, StudyReader
 
 STUDY_FORMAT = 1
 STUDY_FILE = "study.sqlite"
@@ -47,7 +47,7 @@ CREATE TRIGGER never_removed BEFORE DELETE ON responses
 class Standing:
     """How far one reader has got."""
 
-    reader: Reader
+    reader: StudyReader
     token: str
     arms: dict[Arm, tuple[int, int]]
     """The showings done and in all."""
@@ -61,8 +61,8 @@ def _token() -> str:
 def write_study(
     folder: Path,
     design: Design,
-    items: Sequence[Item],
-    readers: Sequence[Reader],
+    items: Sequence[StudyItem],
+    readers: Sequence[StudyReader],
     allocation: Allocation,
     simulated: str | None = None,
 ) -> None:
@@ -130,10 +130,10 @@ class Study:
         return settings
 
     @cached_property
-    def items(self) -> list[Item]:
+    def items(self) -> list[StudyItem]:
         with self.database() as db:
             rows = db.execute("SELECT content FROM items ORDER BY item")
-            return [Item.model_validate_json(content) for (content,) in rows]
+            return [StudyItem.model_validate_json(content) for (content,) in rows]
 
     @cached_property
     def shared_sets(self) -> dict[int, int]:
@@ -142,10 +142,10 @@ class Study:
             return dict(db.execute("SELECT item, shared_set FROM items WHERE shared_set"))
 
     @cached_property
-    def readers(self) -> list[Reader]:
+    def readers(self) -> list[StudyReader]:
         with self.database() as db:
             rows = db.execute("SELECT name, level, language FROM readers ORDER BY reader")
-            return [Reader(*row) for row in rows]
+            return [StudyReader(*row) for row in rows]
 
     @cached_property
     def slots(self) -> list[Slot]:
@@ -194,22 +194,22 @@ class Study:
             for n, reader in enumerate(self.readers)
         ]
 
-    def responses(self) -> dict[Slot, Response]:
+    def responses(self) -> dict[Slot, ReaderResponse]:
         with self.database() as db:
             return stored_responses(db)
 
 
-def stored_responses(db: sqlite3.Connection) -> dict[Slot, Response]:
+def stored_responses(db: sqlite3.Connection) -> dict[Slot, ReaderResponse]:
     rows = db.execute("SELECT reader, arm, item, repeat, content FROM responses")
     return {
-        Slot(reader, arm, item, bool(repeat)): Response(**json.loads(content))
+        Slot(reader, arm, item, bool(repeat)): ReaderResponse(**json.loads(content))
         for reader, arm, item, repeat, content in rows
     }
 
 
-def add_responses(db: sqlite3.Connection, responses: Mapping[Slot, Response]) -> None:
+def add_responses(db: sqlite3.Connection, responses: Mapping[Slot, ReaderResponse]) -> None:
     now = datetime.now(UTC).isoformat(timespec="seconds")
-    names = [field.name for field in fields(Response)]
+    names = [field.name for field in fields(ReaderResponse)]
     db.executemany(
         "INSERT INTO responses VALUES (?, ?, ?, ?, ?, ?)",
         (

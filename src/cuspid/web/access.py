@@ -8,12 +8,12 @@ from fastapi import Depends, HTTPException, Path, Query, Request
 
 from cuspid.dental.conditions import Language
 from cuspid.dental.teeth import Notation
-from cuspid.reading.reader import Reader
+from cuspid.reading.reader import CaseReader
 from cuspid.workspace.accounts import Role, User
 from cuspid.workspace.assistant import Assistant
 from cuspid.workspace.background import Background
 from cuspid.workspace.store import Workspace
-from cuspid.workspace.wording import Words
+from cuspid.workspace.wording import WorkspacePhrases
 
 
 def _needing(role: Role) -> Callable[[Request], User]:
@@ -36,9 +36,11 @@ async def _workspace(request: Request) -> Workspace:
     return workspace
 
 
-async def _reader(request: Request, lang: Language = "en", notation: Notation = "fdi") -> Reader:
-    reader: Reader = request.app.state.reader
-    return replace(reader, say=Words(lang, notation))
+async def _reader(
+    request: Request, lang: Language = "en", notation: Notation = "fdi"
+) -> CaseReader:
+    reader: CaseReader = request.app.state.reader
+    return replace(reader, say=WorkspacePhrases(lang, notation))
 
 
 async def _jobs(request: Request) -> Background:
@@ -55,7 +57,7 @@ Annotator = Annotated[User, Depends(annotator)]
 Dentist = Annotated[User, Depends(dentist)]
 Admin = Annotated[User, Depends(admin)]
 Store = Annotated[Workspace, Depends(_workspace)]
-Worded = Annotated[Reader, Depends(_reader)]
+Worded = Annotated[CaseReader, Depends(_reader)]
 """The built-in reader, in the request's language and notation."""
 Jobs = Annotated[Background, Depends(_jobs)]
 Models = Annotated[Assistant, Depends(_assistant)]

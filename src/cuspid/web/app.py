@@ -12,8 +12,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
+from cuspid.api.options import reader_for
 from cuspid.errors import CuspidError
-from cuspid.options import reader_for
 from cuspid.web import completions, study
 from cuspid.web.access import admin
 from cuspid.web.guards import Exposure, Guard, needs_accounts
@@ -23,7 +23,7 @@ from cuspid.workspace.background import Background
 from cuspid.workspace.case_reading import cases_waiting
 from cuspid.workspace.store import ConflictError, NotFoundError, Workspace
 from cuspid.workspace.suggestions import sets_waiting
-from cuspid.workspace.wording import Words
+from cuspid.workspace.wording import WorkspacePhrases
 
 STATIC = Path(__file__).parent / "static"
 
@@ -50,7 +50,9 @@ def create_app(
     )
     state, studies = app.state, workspace.folder / "studies"
     state.workspace, state.exposure, state.attempts = workspace, exposure, session.Attempts()
-    state.reader = replace(reader_for({"specialists": specialists, "norms": norms}), say=Words())
+    state.reader = replace(
+        reader_for({"specialists": specialists, "norms": norms}), say=WorkspacePhrases()
+    )
     state.jobs, state.assistant = Background(), Assistant(workspace, models)
     for part in (session, vocabulary, cases, chat, labels, questions, exports):
         app.include_router(part.router, prefix="/api")

@@ -31,7 +31,7 @@ class FindingView(BaseModel):
     performance: str | None
 
 
-class Cell(BaseModel):
+class ChartCellView(BaseModel):
     fdi: str
     state: str
     shape: str
@@ -41,14 +41,14 @@ class Cell(BaseModel):
 
 
 class Drawing(BaseModel):
-    cells: list[Cell] = []
+    cells: list[ChartCellView] = []
     sides: dict[str, Point] = {}
     lines: list[tuple[str, Point, Point]] = []
     label_offsets: dict[str, Point] = {}
     """Where each landmark's label stands from it, in label heights."""
 
 
-class ImageView(BaseModel):
+class CaseImageView(BaseModel):
     id: int
     name: str
     width: int
@@ -74,7 +74,7 @@ class CaseView(BaseModel):
     """Images that have yet to be read."""
     awaiting: list[tuple[int, str]]
     """The image and task of each flagged finding that the dentist has yet to judge."""
-    images: list[ImageView]
+    images: list[CaseImageView]
     warnings: list[str]
     problems: list[Problem]
     norms: str | None
@@ -101,9 +101,9 @@ def case_view(case: OpenCase, say: Phrases) -> CaseView:
     )
 
 
-def _image_view(image: OpenImage, say: Phrases) -> ImageView:
+def _image_view(image: OpenImage, say: Phrases) -> CaseImageView:
     row, result = image.row, image.result
-    return ImageView(
+    return CaseImageView(
         id=row.id,
         name=row.name,
         width=row.width,
@@ -142,7 +142,7 @@ def _drawing(image: ImageReport) -> Drawing:
         labels = {cell.fdi: at for cell, at in overlays.tooth_labels(cells, size)}
         drawing.sides = overlays.side_marks(image, size) if image.teeth else {}
         drawing.cells = [
-            Cell(
+            ChartCellView(
                 fdi=cell.fdi,
                 state=cell.state,
                 shape=cell.shape,

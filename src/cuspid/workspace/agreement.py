@@ -35,7 +35,7 @@ class PairAgreement(BaseModel):
     classes: list[ClassAgreement]
 
 
-class Agreement(BaseModel):
+class AnnotatorAgreement(BaseModel):
     pairs: list[PairAgreement]
     disputed: int
     settled: int
@@ -82,7 +82,7 @@ def pair_agreement(
     return PairAgreement(annotators=names, images=len(images), kappa=overall, classes=by_class)
 
 
-def agreement_in(workspace: Workspace, set_id: int) -> Agreement:
+def agreement_in(workspace: Workspace, set_id: int) -> AnnotatorAgreement:
     shared, disputes = defaultdict(list), []
     for image, labels in labelled_images(workspace, set_id):
         disputes.append(image.dispute)
@@ -91,7 +91,7 @@ def agreement_in(workspace: Workspace, set_id: int) -> Agreement:
         }
         for first, second in combinations(done, 2):
             shared[first, second].append((done[first], done[second]))
-    return Agreement(
+    return AnnotatorAgreement(
         pairs=[pair_agreement(names, images) for names, images in sorted(shared.items())],
         disputed=disputes.count("open"),
         settled=disputes.count("settled"),

@@ -17,11 +17,11 @@ from cuspid.reading.conversation import Conversation, Response
 from cuspid.reading.evidence import evidence_text, masked
 from cuspid.reading.material import Exhibit, gather_material
 from cuspid.reading.models import ModelOptions, open_model
-from cuspid.reading.reader import Reader
+from cuspid.reading.reader import CaseReader
 from cuspid.vlm.protocol import OWN_MODEL, Message, Model
 from cuspid.workspace.case_reading import OpenImage
 from cuspid.workspace.pictures import shown_picture
-from cuspid.workspace.records import Line, Prose, Record
+from cuspid.workspace.records import Line, Prose, WorkspaceModel
 from cuspid.workspace.schema import ChatModel, SetImage
 from cuspid.workspace.store import Workspace
 
@@ -30,7 +30,7 @@ FRAMES = 8
 Material = list[str | Exhibit]
 
 
-class NewModel(Record):
+class NewModel(WorkspaceModel):
     name: Line
     """`hf:NAME_OR_FOLDER`, or `openai:NAME`."""
     base_url: str = Field(default="", max_length=2000)
@@ -44,7 +44,7 @@ class Offered(BaseModel):
     removable: bool
 
 
-class Exchange(Record):
+class Exchange(WorkspaceModel):
     question: Prose
     reply: Prose
 
@@ -119,7 +119,7 @@ class Assistant:
     def ask(
         self,
         name: str,
-        reader: Reader,
+        reader: CaseReader,
         material: Material,
         question: str,
         *,
@@ -149,7 +149,7 @@ def _options(row: ChatModel | None) -> ModelOptions:
     return own | ModelOptions(cache=False)
 
 
-def case_material(image: OpenImage, reader: Reader) -> tuple[Material, str]:
+def case_material(image: OpenImage, reader: CaseReader) -> tuple[Material, str]:
     """The image as shown, masks and all, and the corrected reading of it in words."""
     report, lang = image.result and image.result.report, reader.say.lang
     if report and report.view in ("video", "scan3d"):

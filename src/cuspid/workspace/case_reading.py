@@ -9,15 +9,15 @@ from sqlalchemy import select
 from cuspid.dental.report import ImageReport, Problem, Report
 from cuspid.errors import CuspidError
 from cuspid.imaging.picture import Picture
-from cuspid.reading.reader import VERSION, Reader, looks_like_several
+from cuspid.reading.reader import VERSION, CaseReader, looks_like_several
 from cuspid.reading.summary import summarise
 from cuspid.workspace.cases import images_of, index_case
 from cuspid.workspace.correcting import Corrected, corrected
 from cuspid.workspace.pictures import shown_picture
 from cuspid.workspace.records import Corrections, Details, Setup
-from cuspid.workspace.schema import Case, CaseImage, Json
+from cuspid.workspace.schema import CaseImage, Json, StoredCase
 from cuspid.workspace.store import Workspace, fetch, log_failure
-from cuspid.workspace.wording import Words
+from cuspid.workspace.wording import WorkspacePhrases
 
 WAITING = CaseImage.reading.is_(None) & CaseImage.error.is_(None)
 
@@ -37,7 +37,7 @@ class OpenImage:
 
 @dataclass(frozen=True)
 class OpenCase:
-    row: Case
+    row: StoredCase
     details: Details
     images: list[OpenImage]
     report: Report
@@ -52,13 +52,13 @@ class OpenCase:
         return sum(not (image.result or image.row.error) for image in self.images)
 
 
-def read_file(reader: Reader, path: Path, name: str, setup: Setup) -> ImageReport:
+def read_file(reader: CaseReader, path: Path, name: str, setup: Setup) -> ImageReport:
     """`name` is the user's name for the file, which can hint at its view."""
     own = replace(reader, view=setup.view, pixel_mm=setup.pixel_mm)
     return own.read_image(Path(name), shown_picture(path, setup))[0]
 
 
-def read_next(workspace: Workspace, reader: Reader, case_id: int) -> bool:
+def read_next(workspace: Workspace, reader: CaseReader, case_id: int) -> bool:
     """Read one of a case's waiting images. False if there is none."""
     with workspace.reading() as session:
         waiting = select(CaseImage).where(CaseImage.case_id == case_id, WAITING)
@@ -78,7 +78,7 @@ def read_next(workspace: Workspace, reader: Reader, case_id: int) -> bool:
         if row and row.setup == image.setup:  # else it was deleted or turned meanwhile
             row.reading, row.error = report.model_dump(mode="json") if report else None, error
             row.wordings = {_wording(reader): _sentences(report)} if report else {}
-            index_case(session, fetch(session, Case, case_id))
+            index_case(session, fetch(session, StoredCase, case_id))
     return True
 
 
@@ -88,11 +88,11 @@ def cases_waiting(workspace: Workspace) -> list[int]:
 
 
 def open_case(
-    workspace: Workspace, reader: Reader, case_id: int, *, reword: bool = True
+    workspace: Workspace, reader: CaseReader, case_id: int, *, reword: bool = True
 ) -> OpenCase:
     """In the reader's language and notation. Without `reword`, rationales stay as first written."""
     with workspace.reading() as session:
-        case, rows = fetch(session, Case, case_id), images_of(session, case_id)
+        case, rows = fetch(session, StoredCase, case_id), images_of(session, case_id)
     say, images, details = reader.say, [], Details.model_validate(case.details)
     for row in rows:
         corrections, result = Corrections.model_validate(row.corrections), None
@@ -124,11 +124,11 @@ def open_case(
     return OpenCase(case, details, images, report)
 
 
-def _read(workspace: Workspace, reader: Reader, row: CaseImage) -> ImageReport:
+def _read(workspace: Workspace, reader: CaseReader, row: CaseImage) -> ImageReport:
     return read_file(reader, workspace.path_of(row.file), row.name, Setup.model_validate(row.setup))
 
 
-def _wording(reader: Reader) -> str:
+def _wording(reader: CaseReader) -> str:
     return f"{reader.say.lang}/{reader.say.notation}"
 
 
@@ -136,14 +136,16 @@ def _sentences(report: ImageReport) -> Json:
     return {"warnings": report.warnings, "findings": {f.task: f.rationale for f in report.findings}}
 
 
-def _reword(workspace: Workspace, reader: Reader, row: CaseImage, reading: ImageReport) -> None:
+def _reword(workspace: Workspace, reader: CaseReader, row: CaseImage, reading: ImageReport) -> None:
     """The reader writes as it reads, so another language or notation takes one more reading.
 
     If that comes out differently, as after an upgrade, the first wording stays and says so.
     """
     sentences = row.wordings.get(_wording(reader))
     if sentences is None:
-        first = Words(reader.say.lang)(f"notation_{next(iter(row.wordings)).partition('/')[2]}")
+        first = WorkspacePhrases(reader.say.lang)(
+            f"notation_{next(iter(row.wordings)).partition('/')[2]}"
+        )
         sentences = _sentences(reading)
         sentences["warnings"] = [reader.say("first_wording", notation=first), *reading.warnings]
         with suppress(CuspidError):

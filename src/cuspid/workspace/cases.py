@@ -23,9 +23,9 @@ from cuspid.reading.demo import DEMO_PIXEL_MM, demo_case
 from cuspid.workspace.correcting import corrected
 from cuspid.workspace.pictures import Upload, shown_picture, suffix_of
 from cuspid.workspace.records import Corrections, Details, Setup
-from cuspid.workspace.schema import Case, CaseImage
+from cuspid.workspace.schema import CaseImage, StoredCase
 from cuspid.workspace.store import Workspace, check_revision, fetch
-from cuspid.workspace.wording import Words
+from cuspid.workspace.wording import WorkspacePhrases
 
 PAGE = 30
 MAX_IMAGES = 200
@@ -33,7 +33,7 @@ SEXES = {"F": "female", "M": "male", "O": "other"}
 _YEARS = {"Y": 1, "M": 1 / 12, "W": 7 / 365.25, "D": 1 / 365.25}
 
 
-class Listed(BaseModel):
+class ListedCase(BaseModel):
     id: int
     revision: int
     details: Details
@@ -67,7 +67,7 @@ def add_images(
     """To a case, unless their DICOM tags show another patient or visit."""
     names = _names(uploads)
     with workspace.reading() as session:
-        patient = Details.model_validate(fetch(session, Case, case_id).details).patient
+        patient = Details.model_validate(fetch(session, StoredCase, case_id).details).patient
         old = [workspace.path_of(image.file) for image in images_of(session, case_id)]
     joined, *others = found.find_cases([*old, *names], "together")
     _check_size([joined])
@@ -150,7 +150,7 @@ def _is_grey(picture: Picture) -> bool:
 def _insert(
     workspace: Workspace, case: found.Case, images: list[CaseImage], problems: list[Problem]
 ) -> int:
-    row = Case(
+    row = StoredCase(
         details=_details(case).model_dump(mode="json"),
         synthetic=case.synthetic,
         notes=list(dict.fromkeys(["synthetic"] * case.synthetic + case.notes)),
@@ -192,7 +192,7 @@ def images_of(session: Session, case_id: int) -> list[CaseImage]:
     return list(session.scalars(own.order_by(CaseImage.id)))
 
 
-def index_case(session: Session, case: Case) -> None:
+def index_case(session: Session, case: StoredCase) -> None:
     """Bring what the list shows, and what a search looks through, up to date."""
     details, images = Details.model_validate(case.details), images_of(session, case.id)
     reports = [
@@ -200,36 +200,44 @@ def index_case(session: Session, case: Case) -> None:
             ImageReport.model_validate(image.reading),
             Corrections.model_validate(image.corrections),
             default_norms(),
-            Words(),
+            WorkspacePhrases(),
         ).report
         for image in images
         if image.reading
     ]
     yes = (f for r in reports for f in r.findings if f.answer == "yes" and not f.experimental)
     case.found = list(dict.fromkeys(f.task for f in yes if f.task in conditions()))
-    named = (say.task(task) for task in case.found for say in (Words("en"), Words("zh")))
+    named = (
+        say.task(task)
+        for task in case.found
+        for say in (WorkspacePhrases("en"), WorkspacePhrases("zh"))
+    )
     typed = (details.name, details.patient, str(details.date or ""), details.note)
     case.words = "\n".join([*typed, *named, *(image.name for image in images)]).casefold()
 
 
-def list_cases(workspace: Workspace, search: str = "", before: int | None = None) -> list[Listed]:
+def list_cases(
+    workspace: Workspace, search: str = "", before: int | None = None
+) -> list[ListedCase]:
     """A page of the cases that hold every word of `search`, newest first."""
-    query = select(Case).order_by(Case.id.desc()).limit(PAGE)
+    query = select(StoredCase).order_by(StoredCase.id.desc()).limit(PAGE)
     if before is not None:
-        query = query.where(Case.id < before)
+        query = query.where(StoredCase.id < before)
     for word in search.casefold().split()[:20]:
-        query = query.where(Case.words.contains(word, autoescape=True))
+        query = query.where(StoredCase.words.contains(word, autoescape=True))
     with workspace.reading() as session:
-        return [Listed.model_validate(row, from_attributes=True) for row in session.scalars(query)]
+        return [
+            ListedCase.model_validate(row, from_attributes=True) for row in session.scalars(query)
+        ]
 
 
 @contextmanager
 def changing(
     workspace: Workspace, case_id: int, revision: int, *, signed_too: bool = False
-) -> Iterator[tuple[Session, Case]]:
+) -> Iterator[tuple[Session, StoredCase]]:
     """A person's change to the case as they last saw it."""
     with workspace.writing() as session:
-        case = fetch(session, Case, case_id)
+        case = fetch(session, StoredCase, case_id)
         check_revision(case.revision, revision)
         if case.signed_by and not signed_too:
             raise CuspidError("This case is signed off. Reopen it to change it.")
@@ -240,7 +248,7 @@ def changing(
 
 def delete_case(workspace: Workspace, case_id: int, revision: int) -> None:
     with workspace.writing() as session:
-        check_revision(fetch(session, Case, case_id).revision, revision)
+        check_revision(fetch(session, StoredCase, case_id).revision, revision)
         files = [image.file for image in images_of(session, case_id)]
-        session.execute(delete(Case).where(Case.id == case_id))
+        session.execute(delete(StoredCase).where(StoredCase.id == case_id))
     workspace.purge(files)

@@ -11,7 +11,7 @@ from cuspid.dental.report import DENTIST, Finding, ImageReport, Site, rationale
 from cuspid.dental.teeth import PERMANENT, arch_of, is_third_molar, regions_of
 from cuspid.errors import CuspidError
 from cuspid.reading.cephalogram import compare, findings_from, scale_warnings
-from cuspid.workspace.records import Corrections, Place, Review, answers_to
+from cuspid.workspace.records import Corrections, LabelSite, Review, answers_to
 
 ABSENCES = ("missing_tooth", "absent_third_molar")
 
@@ -56,7 +56,7 @@ def corrected(reading: ImageReport, changes: Corrections, norms: Norms, say: Phr
 
 
 def acceptance(finding: Finding) -> Review:
-    places = [Place(tooth=site.tooth) for site in finding.sites if site.tooth]
+    places = [LabelSite(tooth=site.tooth) for site in finding.sites if site.tooth]
     return Review(verdict="accepted", answer=str(finding.answer), places=places)
 
 
@@ -160,7 +160,9 @@ def renumbered(
         if task in ABSENCES:
             return review
         moved = ((moves.get(p.tooth or "", p.tooth), p) for p in review.places)
-        return review.model_copy(update={"places": [Place(tooth=n, box=p.box) for n, p in moved]})
+        return review.model_copy(
+            update={"places": [LabelSite(tooth=n, box=p.box) for n, p in moved]}
+        )
 
     reviews = {task: following(task, review) for task, review in old.reviews.items()}
     changed = {model: numbers[model] for model in PERMANENT if numbers.get(model, model) != model}

@@ -16,17 +16,17 @@ from cuspid.dental.views import RADIOGRAPHS, view_named_in
 from cuspid.errors import CuspidError
 from cuspid.imaging.picture import Picture
 from cuspid.imaging.raster import save_raster
-from cuspid.reading.reader import Reader
+from cuspid.reading.reader import CaseReader
 from cuspid.workspace.case_reading import OpenCase, OpenImage, open_case
 from cuspid.workspace.correcting import Corrected
 from cuspid.workspace.labels import labelled_images, outcome_of
 from cuspid.workspace.meta_labels import labelled_item
 from cuspid.workspace.metadent import safe_name
 from cuspid.workspace.pictures import shown_picture
-from cuspid.workspace.schema import Case, Json, LabelSet, SetImage
+from cuspid.workspace.schema import Json, LabelSet, SetImage, StoredCase
 from cuspid.workspace.store import NotFoundError, Workspace, fetch
 from cuspid.workspace.suggestions import Suggested
-from cuspid.workspace.wording import Words
+from cuspid.workspace.wording import WorkspacePhrases
 
 VAL_SHARE = 0.2
 SOURCE = "a Cuspid workspace"
@@ -67,8 +67,8 @@ def export_datasets(workspace: Workspace, out: Path, set_id: int | None = None) 
 def corrections_dataset(workspace: Workspace, out: Path) -> Dataset | None:
     """Only what a dentist judged is a label. No name, patient id, date or note is written."""
     with workspace.reading() as session:
-        ids = session.scalars(select(Case.id).order_by(Case.id)).all()
-    items, groups, patients, reader = [], [], dict[str, int](), Reader(say=Words())
+        ids = session.scalars(select(StoredCase.id).order_by(StoredCase.id)).all()
+    items, groups, patients, reader = [], [], dict[str, int](), CaseReader(say=WorkspacePhrases())
     for case_id in ids:
         with suppress(NotFoundError):  # deleted meanwhile
             case = open_case(workspace, reader, case_id, reword=False)

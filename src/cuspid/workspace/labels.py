@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from cuspid.errors import CuspidError
 from cuspid.workspace.meta_labels import SETTLED, Annotation, Claim, as_stored, claims_in, gist
-from cuspid.workspace.schema import Json, Label, LabelCount, SetImage
+from cuspid.workspace.schema import Json, LabelCount, SetImage, StoredLabel
 from cuspid.workspace.store import ConflictError, Workspace, check_revision, fetch, now
 
 ANYONE = ""
@@ -16,7 +16,7 @@ ANYONE = ""
 
 
 @dataclass(frozen=True)
-class Outcome:
+class LabelOrSkip:
     """What stands for an image: a label, a skip, or both if it was skipped after labelling."""
 
     content: Json | None
@@ -24,16 +24,16 @@ class Outcome:
 
 
 def finished_by(annotator: str) -> ColumnElement[bool]:
-    own = [] if annotator == ANYONE else [Label.annotator == annotator]
-    return exists().where(Label.image_id == SetImage.id, Label.state != "draft", *own)
+    own = [] if annotator == ANYONE else [StoredLabel.annotator == annotator]
+    return exists().where(StoredLabel.image_id == SetImage.id, StoredLabel.state != "draft", *own)
 
 
-def labels_of(session: Session, image_id: int) -> list[Label]:
-    own = select(Label).where(Label.image_id == image_id)
-    return list(session.scalars(own.order_by(Label.annotator)))
+def labels_of(session: Session, image_id: int) -> list[StoredLabel]:
+    own = select(StoredLabel).where(StoredLabel.image_id == image_id)
+    return list(session.scalars(own.order_by(StoredLabel.annotator)))
 
 
-def finished(labels: list[Label]) -> list[Label]:
+def finished(labels: list[StoredLabel]) -> list[StoredLabel]:
     return [label for label in labels if label.state != "draft" and label.annotator != SETTLED]
 
 
@@ -45,7 +45,7 @@ def save_label(
     annotation: Annotation,
     *,
     settles: dict[str, int] | None = None,
-) -> Label:
+) -> StoredLabel:
     """Save a person's own label; `revision` is 0 for their first.
 
     With `settles`, the revision of each annotator's label as it was seen, save the label that
@@ -61,7 +61,7 @@ def save_label(
     if content:
         names = [*(content.get("annotators") or []), *(settles or ()), by]
         content["annotators"] = list(dict.fromkeys(names))
-    label = Label(
+    label = StoredLabel(
         annotator=by if settles is None else SETTLED,
         revision=revision + 1,
         state=annotation.state,
@@ -72,7 +72,7 @@ def save_label(
     )
     with workspace.writing() as session:
         image = fetch(session, SetImage, image_id)
-        old = session.get(Label, (image_id, label.annotator))
+        old = session.get(StoredLabel, (image_id, label.annotator))
         check_revision(old.revision if old else 0, revision)
         if settles is not None:
             current = {
@@ -83,7 +83,7 @@ def save_label(
         return put_label(session, image, label)
 
 
-def put_label(session: Session, image: SetImage, label: Label) -> Label:
+def put_label(session: Session, image: SetImage, label: StoredLabel) -> StoredLabel:
     """Store a label, and keep the image's dispute and the set's counts in step."""
 
     def standing() -> tuple[dict[str, object], str | None, str | None]:
@@ -137,36 +137,44 @@ def pull_front(count: LabelCount, image: SetImage) -> None:
     count.front_certainty, count.front_id = front
 
 
-def outcome_of(image: SetImage, labels: list[Label]) -> Outcome | None:
+def outcome_of(image: SetImage, labels: list[StoredLabel]) -> LabelOrSkip | None:
     """None if nobody has finished the image, or while its annotators disagree."""
     if image.dispute == "settled":
         settled = next(label for label in labels if label.annotator == SETTLED)
-        return Outcome(settled.content, settled.skip)
+        return LabelOrSkip(settled.content, settled.skip)
     if image.dispute or not (agreeing := finished(labels)):
         return None
     fullest = max(agreeing, key=_polygons)
     if fullest.content is None or len(agreeing) == 1:
-        return Outcome(fullest.content, fullest.skip)
-    return Outcome(fullest.content | {"annotators": [a.annotator for a in agreeing]}, fullest.skip)
+        return LabelOrSkip(fullest.content, fullest.skip)
+    return LabelOrSkip(
+        fullest.content | {"annotators": [a.annotator for a in agreeing]}, fullest.skip
+    )
 
 
-def _polygons(label: Label) -> int:
+def _polygons(label: StoredLabel) -> int:
     return sum(len(item.get("contours") or []) for item in (label.content or {}).get("items", []))
 
 
-def claims_of(label: Label) -> list[Claim]:
+def claims_of(label: StoredLabel) -> list[Claim]:
     return [Claim(*claim) for claim in label.claims]
 
 
-def labelled_images(workspace: Workspace, set_id: int) -> Iterator[tuple[SetImage, list[Label]]]:
+def labelled_images(
+    workspace: Workspace, set_id: int
+) -> Iterator[tuple[SetImage, list[StoredLabel]]]:
     """Every image of a set with its labels, a batch at a time."""
     after = 0
     while True:
         with workspace.reading() as session:
             own = select(SetImage).where(SetImage.set_id == set_id, SetImage.id > after)
             images = {i.id: i for i in session.scalars(own.order_by(SetImage.id).limit(500))}
-            labels: dict[int, list[Label]] = {key: [] for key in images}
-            batch = select(Label).where(Label.image_id.in_(images)).order_by(Label.annotator)
+            labels: dict[int, list[StoredLabel]] = {key: [] for key in images}
+            batch = (
+                select(StoredLabel)
+                .where(StoredLabel.image_id.in_(images))
+                .order_by(StoredLabel.annotator)
+            )
             for label in session.scalars(batch):
                 labels[label.image_id].append(label)
         if not images:

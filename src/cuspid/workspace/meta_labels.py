@@ -9,7 +9,7 @@ from cuspid.datasets.importers.metadent import apply_meta_label
 from cuspid.datasets.importers.names import ClassNames
 from cuspid.dental.conditions import plain
 from cuspid.dental.photo_classes import class_of
-from cuspid.workspace.records import Line, Record
+from cuspid.workspace.records import Line, WorkspaceModel
 from cuspid.workspace.schema import Json
 
 LabelState = Literal["draft", "done", "skipped"]
@@ -48,7 +48,7 @@ class Skip(_Open):
     reason: Text | None = None
 
 
-class Annotation(Record):
+class Annotation(WorkspaceModel):
     state: LabelState = "draft"
     content: MetaLabel | None = None
     skip: Skip | None = None

@@ -21,7 +21,7 @@ from cuspid.workspace.accounts import clean_name
 from cuspid.workspace.labels import labelled_images, labels_of, outcome_of, put_label
 from cuspid.workspace.meta_labels import SETTLED, Annotation, MetaLabel, Skip, as_stored, claims_in
 from cuspid.workspace.pictures import Upload, suffix_of
-from cuspid.workspace.schema import Json, Label, LabelSet, SetImage
+from cuspid.workspace.schema import Json, LabelSet, SetImage, StoredLabel
 from cuspid.workspace.store import Workspace, fetch
 
 EVERYONE = "annotators.json"
@@ -40,7 +40,7 @@ class _Everyone(BaseModel):
 
 
 @dataclass
-class Imported:
+class ImportedLabels:
     images: int = 0
     labels: int = 0
     known: int = 0
@@ -55,7 +55,7 @@ def safe_name(name: str) -> str:
     return f"_{safe}" if _RESERVED.fullmatch(safe) else safe
 
 
-def paired(uploads: Sequence[Upload], result: Imported) -> list[tuple[Upload, list[Upload]]]:
+def paired(uploads: Sequence[Upload], result: ImportedLabels) -> list[tuple[Upload, list[Upload]]]:
     """Each image with the files of the metadata folder that has its stem."""
     images, folders = defaultdict(list), defaultdict(list)
     for upload in (upload for upload in uploads if is_visible(upload.parts.name)):
@@ -80,7 +80,7 @@ def import_pairs(
     workspace: Workspace,
     set_id: int,
     pairs: Iterable[tuple[Upload, list[Upload]]],
-    result: Imported,
+    result: ImportedLabels,
 ) -> None:
     """Importing the same files again adds nothing, and no label in the set is ever replaced."""
     for image, files in pairs:
@@ -91,7 +91,11 @@ def import_pairs(
 
 
 def _import(
-    workspace: Workspace, set_id: int, upload: Upload, files: dict[str, Upload], result: Imported
+    workspace: Workspace,
+    set_id: int,
+    upload: Upload,
+    files: dict[str, Upload],
+    result: ImportedLabels,
 ) -> None:
     texts = {name: _text(file) for name, file in files.items()}
     labels = _labels(texts)
@@ -151,7 +155,7 @@ def _text(file: Upload) -> str:
         raise CuspidError(str(error).replace(str(file.path), file.parts.name)) from None
 
 
-def _labels(texts: dict[str, str]) -> list[Label]:
+def _labels(texts: dict[str, str]) -> list[StoredLabel]:
     """The settling label comes last. A lone `label.json` is its last annotator's."""
     name = ""
     try:
@@ -173,7 +177,7 @@ def _labels(texts: dict[str, str]) -> list[Label]:
             state="skipped" if skip else "done", content=content, skip=skip
         )
     return [
-        Label(
+        StoredLabel(
             annotator=who if who == SETTLED else clean_name(who),
             revision=1,
             state=own.state,
@@ -225,13 +229,13 @@ def _info(image: SetImage, path: Path) -> Json:
     return {"file_name": path.name, **size, "source": "", "path": path.as_posix()}
 
 
-def _is_named(label: Label) -> bool:
+def _is_named(label: StoredLabel) -> bool:
     """Whether MetaDent's own files would give this label back to its annotator."""
     names: list[str] = (label.content or {}).get("annotators") or [NAMELESS]
     return names[-1] == label.annotator
 
 
-def _everyone(image: SetImage, labels: list[Label]) -> Json:
+def _everyone(image: SetImage, labels: list[StoredLabel]) -> Json:
     fields = ("state", "content", "skip", "dismissed")
     own = {label.annotator: {name: getattr(label, name) for name in fields} for label in labels}
     return {"format": 1, "labels": own, "settled": image.dispute == "settled"}

@@ -17,7 +17,7 @@ from cuspid.imaging.picture import Picture
 from cuspid.imaging.raster import encoded
 from cuspid.reading.evidence import masked
 from cuspid.specialists.frames import fit_within
-from cuspid.workspace.records import Corrections, Place, Setup
+from cuspid.workspace.records import Corrections, LabelSite, Setup
 from cuspid.workspace.store import Workspace
 
 SCREEN_SIDE = 4096
@@ -109,9 +109,9 @@ def moved_corrections(old: Corrections, motion: Motion, size_wh: Point) -> Corre
     def box(corners: Box, size: Point = size_wh) -> Box:
         return bounds([point(corners[:2], size), point(corners[2:], size)])
 
-    def place(own: Place) -> Place:
+    def place(own: LabelSite) -> LabelSite:
         tooth = mirrored(own.tooth) if own.tooth and motion == "flip" else own.tooth
-        return Place(tooth=tooth, box=own.box and box(own.box))
+        return LabelSite(tooth=tooth, box=own.box and box(own.box))
 
     ends = {"start": point(old.ruler.start), "end": point(old.ruler.end)} if old.ruler else {}
     return Corrections(

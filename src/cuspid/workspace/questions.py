@@ -14,7 +14,7 @@ from cuspid.errors import CuspidError
 from cuspid.tables import write_table
 from cuspid.workspace.datasets import labels_dataset
 from cuspid.workspace.pictures import suffix_of
-from cuspid.workspace.schema import Question, Queue, QueueImage
+from cuspid.workspace.schema import Queue, QueueImage, StoredQuestion
 from cuspid.workspace.store import Workspace, check_revision, fetch
 
 
@@ -25,7 +25,7 @@ class QueueSummary(BaseModel):
     reviewed: int
 
 
-class Listed(BaseModel):
+class ListedQuestion(BaseModel):
     id: int
     builder: str
     errors: list[str] | None
@@ -33,7 +33,7 @@ class Listed(BaseModel):
 
 class QueueState(BaseModel):
     name: str
-    questions: list[Listed]
+    questions: list[ListedQuestion]
     rates: ErrorRates | None
 
 
@@ -61,7 +61,7 @@ def add_queue(workspace: Workspace, dataset: Dataset, count: int, name: str = ""
         session.flush()
         for sample in samples:
             shown = [images[image].id for image in sample.images]
-            session.add(Question(queue_id=queue.id, sample=sample.model_dump(), images=shown))
+            session.add(StoredQuestion(queue_id=queue.id, sample=sample.model_dump(), images=shown))
     return queue.id
 
 
@@ -76,15 +76,19 @@ def build_queue(workspace: Workspace, set_id: int, count: int) -> int:
 
 
 def list_queues(workspace: Workspace) -> list[QueueSummary]:
-    counts = (func.count(Question.id), func.count(Question.errors))
+    counts = (func.count(StoredQuestion.id), func.count(StoredQuestion.errors))
     with workspace.reading() as session:
-        rows = session.execute(select(Queue, *counts).join(Question).group_by(Queue.id))
+        rows = session.execute(select(Queue, *counts).join(StoredQuestion).group_by(Queue.id))
         return [QueueSummary(id=q.id, name=q.name, size=n, reviewed=done) for q, n, done in rows]
 
 
-def _questions(workspace: Workspace, queue_id: int) -> tuple[Queue, list[Question]]:
+def _questions(workspace: Workspace, queue_id: int) -> tuple[Queue, list[StoredQuestion]]:
     with workspace.reading() as session:
-        own = select(Question).where(Question.queue_id == queue_id).order_by(Question.id)
+        own = (
+            select(StoredQuestion)
+            .where(StoredQuestion.queue_id == queue_id)
+            .order_by(StoredQuestion.id)
+        )
         return fetch(session, Queue, queue_id), list(session.scalars(own))
 
 
@@ -94,7 +98,9 @@ def queue_state(workspace: Workspace, queue_id: int) -> QueueState:
     builders = {str(row.id): row.sample["kind"] for row in rows}
     return QueueState(
         name=queue.name,
-        questions=[Listed(id=r.id, builder=r.sample["kind"], errors=r.errors) for r in rows],
+        questions=[
+            ListedQuestion(id=r.id, builder=r.sample["kind"], errors=r.errors) for r in rows
+        ],
         rates=rates_of(verdicts, builders) if verdicts else None,
     )
 
@@ -105,7 +111,7 @@ def save_verdict(
     if not set(errors) <= set(ERRORS):
         raise CuspidError(f"The types of error are: {', '.join(ERRORS)}.")
     with workspace.writing() as session:
-        row = fetch(session, Question, question_id)
+        row = fetch(session, StoredQuestion, question_id)
         check_revision(row.revision, revision)
         row.errors = [error for error in ERRORS if error in errors]
         row.revision, row.comment, row.reviewer = revision + 1, comment, by

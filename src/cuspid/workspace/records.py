@@ -41,11 +41,11 @@ Frame = Annotated[tuple[Pixel, Pixel, Pixel, Pixel], AfterValidator(_has_area)]
 Mask = Annotated[tuple[Share, Share, Share, Share], AfterValidator(_has_area)]
 
 
-class Record(BaseModel):
+class WorkspaceModel(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, use_attribute_docstrings=True)
 
 
-class Details(Record):
+class Details(WorkspaceModel):
     name: Line = ""
     patient: Line = ""
     """The clinic's id of the patient. Cases that share one are visits of one person."""
@@ -55,7 +55,7 @@ class Details(Record):
     note: Prose = ""
 
 
-class Setup(Record):
+class Setup(WorkspaceModel):
     """How a file is shown to the dentist and to the models: first flipped, then turned."""
 
     flipped: bool = False
@@ -73,7 +73,7 @@ class Setup(Record):
         return self.flipped or bool(self.turns)
 
 
-class Ruler(Record):
+class Ruler(WorkspaceModel):
     start: Spot
     end: Spot
     mm: float = Field(gt=0)
@@ -90,23 +90,23 @@ class Ruler(Record):
         return self
 
 
-class Place(Record):
+class LabelSite(WorkspaceModel):
     tooth: Fdi | None = None
     box: Frame | None = None
 
 
-class Review(Record):
+class Review(WorkspaceModel):
     """The dentist's word on one task."""
 
     verdict: Literal["accepted", "rejected", "edited"]
     """`edited` also adds a finding that the model did not give."""
     answer: Line
-    places: list[Place] = Field(default=[], max_length=200)
+    places: list[LabelSite] = Field(default=[], max_length=200)
     """An acceptance holds only while the model's answer and teeth are these."""
     note: Prose = ""
 
 
-class Corrections(Record):
+class Corrections(WorkspaceModel):
     reviews: dict[Line, Review] = Field(default={}, max_length=500)
     """By task."""
     numbers: dict[Permanent, Permanent | None] = {}

@@ -56,7 +56,7 @@ class _StoredImage:
     height: Mapped[int]
 
 
-class Case(Base):
+class StoredCase(Base):
     __tablename__ = "cases"
     __table_args__ = _NO_REUSE
 
@@ -128,7 +128,7 @@ class SetImage(_StoredImage, Base):
     """Empty, `open` or `settled`."""
 
 
-class Label(Base):
+class StoredLabel(Base):
     __tablename__ = "labels"
     __table_args__ = (Index("labels_by_state", "set_id", "annotator", "state", "image_id"),)
 
@@ -178,7 +178,7 @@ class QueueImage(_StoredImage, Base):
     labels: Mapped[list[Any]]
 
 
-class Question(Base):
+class StoredQuestion(Base):
     __tablename__ = "questions"
     __table_args__ = _NO_REUSE
 

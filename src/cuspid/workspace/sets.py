@@ -10,7 +10,7 @@ from cuspid.errors import CuspidError
 from cuspid.workspace.accounts import clean_name
 from cuspid.workspace.labels import ANYONE, finished_by
 from cuspid.workspace.meta_labels import SETTLED
-from cuspid.workspace.schema import Label, LabelCount, LabelSet, SetImage
+from cuspid.workspace.schema import LabelCount, LabelSet, SetImage, StoredLabel
 from cuspid.workspace.store import NotFoundError, Workspace, fetch
 
 PAGE = 48
@@ -118,8 +118,12 @@ def page_of(
                     query = query.where(tuple_(*keys) >= front)
                     place = place if backwards else ()
         elif show in ("done", "skipped"):
-            own = (Label.set_id == set_id, Label.annotator == annotator, Label.state == show)
-            query, keys = query.join(Label).where(*own), [Label.image_id]
+            own = (
+                StoredLabel.set_id == set_id,
+                StoredLabel.annotator == annotator,
+                StoredLabel.state == show,
+            )
+            query, keys = query.join(StoredLabel).where(*own), [StoredLabel.image_id]
         elif show != "all":
             query = query.where(SetImage.dispute == ("open" if show == "disputed" else show))
         if place:
@@ -139,7 +143,9 @@ def _thumbs(session: Session, images: list[SetImage], annotator: str) -> list[Th
         )
         for image in images
     }
-    states = select(Label.image_id, Label.annotator, Label.state).where(Label.image_id.in_(thumbs))
+    states = select(StoredLabel.image_id, StoredLabel.annotator, StoredLabel.state).where(
+        StoredLabel.image_id.in_(thumbs)
+    )
     for image_id, who, state in session.execute(states):
         if who == annotator:
             thumbs[image_id].state = state

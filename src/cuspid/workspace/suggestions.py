@@ -11,7 +11,7 @@ from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import Finding, ImageReport, Site
 from cuspid.dental.views import View
 from cuspid.errors import CuspidError
-from cuspid.reading.reader import Reader
+from cuspid.reading.reader import CaseReader
 from cuspid.workspace.case_reading import read_file
 from cuspid.workspace.labels import pull_front
 from cuspid.workspace.records import Setup
@@ -87,7 +87,7 @@ def sets_waiting(workspace: Workspace) -> list[int]:
         return list(session.scalars(select(LabelSet.id).where(LabelSet.suggesting)))
 
 
-def suggest_next(workspace: Workspace, reader: Reader, set_id: int) -> bool:
+def suggest_next(workspace: Workspace, reader: CaseReader, set_id: int) -> bool:
     """Read one of a set's unread images. False if there is none."""
     with workspace.reading() as session:
         wanted = (SetImage.set_id == set_id, SetImage.certainty == UNREAD, LabelSet.suggesting)

@@ -16,7 +16,7 @@ def _own() -> dict[str, dict[Language, str]]:
     return own
 
 
-class Words(Phrases):
+class WorkspacePhrases(Phrases):
     """Adds the workspace's phrases, which also replace those that name a command's option."""
 
     def __call__(self, key: str, /, **values: object) -> str:

@@ -27,7 +27,7 @@ def audit(
     as_json: common.Json = False,
 ) -> None:
     """Count what a dataset holds, and find copies, leaks, conflicts and shortcuts."""
-    from cuspid.auditing import run
+    from cuspid.api.audit import run
     from cuspid.datasets.auditing.page import PAGE_FILE, census_table, class_table, findings
 
     out = out or (None if as_json else Path("cuspid-audit"))
@@ -59,9 +59,9 @@ def split(
     as_json: common.Json = False,
 ) -> None:
     """Split into train, val and test, keeping each patient and each group of copies together."""
-    from cuspid.datasets.auditing.pool import benchmark_members
     from cuspid.datasets.format import load_datasets
     from cuspid.datasets.splitting import split_datasets
+    from cuspid.evaluation.suites.images import benchmark_members
 
     with console.Meter() as meter:
         result = split_datasets(

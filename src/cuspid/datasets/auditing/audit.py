@@ -20,11 +20,11 @@ from cuspid.jobs.progress import Progress, silent
 SAME_PLACE = 0.8
 
 
-class _Record(BaseModel):
+class _AuditModel(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
 
-class Census(_Record):
+class Census(_AuditModel):
     images: int
     patients: int
     without_patient: int
@@ -35,17 +35,17 @@ class Census(_Record):
     classes: dict[str, int]
 
 
-class Conflict(_Record):
+class Conflict(_AuditModel):
     paths: list[str]
     message: str
 
 
-class Problem(_Record):
+class AuditProblem(_AuditModel):
     path: str
     error: str
 
 
-class Audit(_Record):
+class Audit(_AuditModel):
     format: int = 1
     images: int
     classes: dict[str, int]
@@ -61,11 +61,11 @@ class Audit(_Record):
     """Images in train that have a copy in one of the benchmarks given."""
     conflicts: list[Conflict]
     shortcuts: list[Shortcut]
-    problems: list[Problem]
+    problems: list[AuditProblem]
 
 
 def run_audit(
-    members: Sequence[Member], problems: list[Problem], progress: Progress = silent
+    members: Sequence[Member], problems: list[AuditProblem], progress: Progress = silent
 ) -> Audit:
     cues: dict[int, list[float]] = {}
 
@@ -103,7 +103,10 @@ def run_audit(
         ],
         shortcuts=list(_shortcuts(members, cues, copies.groups)),
         problems=problems
-        + [Problem(path=members[n].name, error=error) for n, error in copies.unreadable.items()],
+        + [
+            AuditProblem(path=members[n].name, error=error)
+            for n, error in copies.unreadable.items()
+        ],
     )
 
 

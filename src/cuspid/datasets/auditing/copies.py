@@ -12,7 +12,12 @@ import cv2
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from cuspid.datasets.auditing.prints import Print, overlapping, print_of, same_framing
+from cuspid.datasets.auditing.fingerprints import (
+    Fingerprint,
+    fingerprint_of,
+    overlapping,
+    same_framing,
+)
 from cuspid.imaging.picture import Picture, Pixels, UnreadableImageError
 from cuspid.jobs.progress import Progress, silent
 
@@ -46,13 +51,13 @@ class _Shelf:
     def __len__(self) -> int:
         return len(self._offsets)
 
-    def append(self, own: Print) -> None:
+    def append(self, own: Fingerprint) -> None:
         self._offsets.append(self._file.seek(0, 2))
         pickle.dump(own, self._file)
 
-    def __getitem__(self, n: int) -> Print:
+    def __getitem__(self, n: int) -> Fingerprint:
         self._file.seek(self._offsets[n])
-        own: Print = pickle.load(self._file)
+        own: Fingerprint = pickle.load(self._file)
         return own
 
 
@@ -61,7 +66,7 @@ def find_copies(loaders: Sequence[Callable[[], Picture]], progress: Progress = s
     copies, same = Copies(), defaultdict[bytes, list[int]](list)
     with TemporaryFile() as file:
         shelf = _Shelf(file)
-        for n, own in enumerate(_prints(loaders)):
+        for n, own in enumerate(_fingerprints(loaders)):
             progress("Reading images", n + 1, len(loaders), 0)
             if isinstance(own, str):
                 copies.unreadable[n] = own
@@ -77,10 +82,10 @@ def find_copies(loaders: Sequence[Callable[[], Picture]], progress: Progress = s
     return copies
 
 
-def _prints(loaders: Sequence[Callable[[], Picture]]) -> Iterator[Print | str]:
-    def read(load: Callable[[], Picture]) -> Print | str:
+def _fingerprints(loaders: Sequence[Callable[[], Picture]]) -> Iterator[Fingerprint | str]:
+    def read(load: Callable[[], Picture]) -> Fingerprint | str:
         try:
-            return print_of(load())
+            return fingerprint_of(load())
         except UnreadableImageError as error:
             return str(error)
 
@@ -137,7 +142,7 @@ def _linked(shelf: _Shelf, progress: Progress) -> tuple[DisjointSet, int]:
     return sets, len(tried)
 
 
-def _alike(n: int, own: Print, index: _Index, shelf: _Shelf) -> Iterable[tuple[int, None]]:
+def _alike(n: int, own: Fingerprint, index: _Index, shelf: _Shelf) -> Iterable[tuple[int, None]]:
     """Images with much the same gist. This finds copies that have too few keypoints."""
     gists = own.gists()
     owners, distances = index.search(gists, 3)
@@ -147,7 +152,7 @@ def _alike(n: int, own: Print, index: _Index, shelf: _Shelf) -> Iterable[tuple[i
 
 
 def _voted(
-    n: int, own: Print, index: _Index, most: int, sets: DisjointSet
+    n: int, own: Fingerprint, index: _Index, most: int, sets: DisjointSet
 ) -> Iterable[tuple[int, bool]]:
     """A keypoint votes for the images whose keypoints are much nearer to it than the rest."""
     votes = Counter[tuple[int, bool]]()

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 
 from cuspid.datasets.auditing.audit import Audit, Census
 from cuspid.datasets.auditing.pool import Member
-from cuspid.datasets.pages import Section, Strip, Tile, save_page, tile
+from cuspid.datasets.pages import PageSection, Strip, Tile, save_page, tile
 
 PAGE_FILE = "audit.html"
 MAX_STRIPS = 60
@@ -80,22 +80,24 @@ def save_audit_page(path: Path, audit: Audit, members: Sequence[Member]) -> None
     cues = [[s.dataset, s.name, s.cue, f"{s.auroc:.2f}"] for s in audit.shortcuts]
     broken = [[problem.path, problem.error] for problem in audit.problems[:MAX_ROWS]]
     sections = [
-        Section("Findings", table=[("Check", "Found"), *findings(audit).items()]),
-        Section("Splits", table=census_table(audit)),
-        Section("Labels", table=class_table(audit)),
-        Section(
+        PageSection("Findings", table=[("Check", "Found"), *findings(audit).items()]),
+        PageSection("Splits", table=census_table(audit)),
+        PageSection("Labels", table=class_table(audit)),
+        PageSection(
             "Shortcuts",
             "These cues predict a class without any look at the mouth.",
             [["Dataset", "Class", "Cue", "AUROC"], *cues] if cues else [],
         ),
-        Section("Broken files and labels", table=[["File", "Cause"], *broken] if broken else []),
-        Section("Copies", first(len(groups)), strips=[strip(g) for g in groups[:MAX_STRIPS]]),
-        Section(
+        PageSection(
+            "Broken files and labels", table=[["File", "Cause"], *broken] if broken else []
+        ),
+        PageSection("Copies", first(len(groups)), strips=[strip(g) for g in groups[:MAX_STRIPS]]),
+        PageSection(
             "Conflicting labels",
             first(len(audit.conflicts)),
             strips=[strip(c.paths, c.message) for c in audit.conflicts[:MAX_STRIPS]],
         ),
-        Section(
+        PageSection(
             "Examples of each class",
             strips=[strip(by_class[n][:EXAMPLES], n) for n in sorted(by_class)[:MAX_STRIPS]],
         ),

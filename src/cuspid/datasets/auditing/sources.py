@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from cuspid.datasets.auditing.audit import Problem
+from cuspid.datasets.auditing.audit import AuditProblem
 from cuspid.datasets.auditing.pool import Member, members_of
 from cuspid.datasets.format import Header, is_dataset, load_datasets
 from cuspid.datasets.importers.layouts import Layout
@@ -17,7 +17,7 @@ _PLACE = re.compile(r"(.+?\.\w{2,5})(?=[:,] | )[:,]? (.*)", re.DOTALL)
 
 def open_sources(
     paths: Sequence[Path], scratch: Path, layout: Layout | None, images: Path | None
-) -> tuple[list[Member], list[Problem]]:
+) -> tuple[list[Member], list[AuditProblem]]:
     members, problems = [], []
     for n, path in enumerate(paths):
         if is_dataset(path) or any(map(is_dataset, path.glob("*"))):
@@ -33,7 +33,7 @@ def open_sources(
         for problem in read.problems:
             place = _PLACE.fullmatch(problem)
             where, error = (place[1], place[2]) if place else (str(path), problem)
-            problems.append(Problem(path=where, error=error))
+            problems.append(AuditProblem(path=where, error=error))
     return members, problems
 
 

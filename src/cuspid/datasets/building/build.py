@@ -8,17 +8,17 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from cuspid.datasets.benchmarks.questions import digest_of
 from cuspid.datasets.building import captions, chains, dentvlm, panoramic, texts, vqa
 from cuspid.datasets.building.context import Context
 from cuspid.datasets.building.documents import read_documents
 from cuspid.datasets.building.preparing import prepared, with_labels_of_copies
-from cuspid.datasets.building.running import Builder, Job, Outcome, Runner
+from cuspid.datasets.building.running import Builder, Job, Runner, UnitResult
 from cuspid.datasets.building.translating import texts_of, translate
 from cuspid.datasets.building.truth import Truth
 from cuspid.datasets.building.unit import Asking, Unit
 from cuspid.datasets.building.words import templates
 from cuspid.datasets.format import Dataset, Header, Item, Sample, is_dataset
+from cuspid.datasets.questions import digest_of
 from cuspid.dental.conditions import CHINESE, conditions
 from cuspid.errors import CuspidError
 from cuspid.files import read_json_values, write_json
@@ -66,7 +66,7 @@ def build_dataset(
     if len({dataset.header.name for dataset in datasets}) < len(datasets):
         raise CuspidError("Two of the datasets have one name. Import one again with --name.")
     out, chosen = context.out, [name for name in BUILDERS if name in builders or not builders]
-    runner = Runner(Journal(out / "progress.jsonl", Outcome), context.model, progress)
+    runner = Runner(Journal(out / "progress.jsonl", UnitResult), context.model, progress)
     passages = texts.own_notes() | read_documents(documents, runner.problems)
     sources = [dataset.moved_to(out) for dataset in datasets]
     made: dict[str, Any] = {
@@ -131,7 +131,7 @@ def _claim(
     old = next(iter(read_json_values(record)), None) if record.exists() else {}
     old = old if isinstance(old, dict) else {}
     if changed := [key for key in settings if old.get(key) != settings[key]]:
-        if old.get("model") and any(o.samples for o in Journal(out / "progress.jsonl", Outcome)):
+        if old.get("model") and any(o.samples for o in Journal(out / "progress.jsonl", UnitResult)):
             raise CuspidError(
                 f"{out} holds a model's build with other settings ({', '.join(changed)}). Use the "
                 "same settings to go on with it, or choose another --out."

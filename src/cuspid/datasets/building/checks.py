@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from cuspid.datasets.benchmarks.checks import CITES_UNSEEN_TEXT
 from cuspid.datasets.building.truth import Truth
 from cuspid.datasets.format import IMAGE_MARK, Sample
+from cuspid.datasets.question_checks import CITES_UNSEEN_TEXT
 from cuspid.dental.conditions import conditions
 from cuspid.dental.related import akin
 from cuspid.vlm.parsing.answers import parse_answer

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from cuspid.datasets.building.checks import ERRORS
 from cuspid.datasets.format import Dataset, Sample
 from cuspid.datasets.importers.intake import pictures_of
-from cuspid.datasets.pages import Section, Strip, save_page, tile
+from cuspid.datasets.pages import PageSection, Strip, save_page, tile
 from cuspid.dental.conditions import plain
 from cuspid.errors import CuspidError
 from cuspid.imaging.picture import Pixels
@@ -52,7 +52,9 @@ def draw_review(dataset: Dataset, out: Path, count: int, seed: int) -> list[Samp
     chosen = draw_samples(dataset, count, seed)
     note = f"In the error column of review.csv, write ok, or any of: {', '.join(ERRORS)}."
     strips = [_strip(dataset, sample, n) for n, sample in enumerate(chosen, 1)]
-    save_page(out / "review.html", "Review", [Section(dataset.header.name, note, strips=strips)])
+    save_page(
+        out / "review.html", "Review", [PageSection(dataset.header.name, note, strips=strips)]
+    )
     rows = ([n, sample.id, sample.kind, None, None] for n, sample in enumerate(chosen, 1))
     write_table(table, [["number", "id", "builder", "error", "comment"], *rows])
     return chosen

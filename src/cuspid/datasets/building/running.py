@@ -20,7 +20,7 @@ Builder = Callable[[Unit], Asking | None]
 Job = tuple[Unit, Builder]
 
 
-class Outcome(BaseModel):
+class UnitResult(BaseModel):
     unit: str
     samples: list[Sample] = []
     rejected: list[str] = []
@@ -30,14 +30,14 @@ class Outcome(BaseModel):
 
 @dataclass
 class Runner:
-    journal: Journal[Outcome]
+    journal: Journal[UnitResult]
     model: Model | None
     progress: Progress
     problems: list[str] = field(default_factory=list)
     """Failures of a file or the network. Their units are tried again when the build is rerun."""
     tokens: int = 0
 
-    def run(self, jobs: Sequence[Job], doing: str) -> dict[str, Outcome]:
+    def run(self, jobs: Sequence[Job], doing: str) -> dict[str, UnitResult]:
         """The outcomes, in the order of the jobs."""
         done = {outcome.unit: outcome for outcome in self.journal}
         waiting = [job for job in jobs if job[0].id not in done]
@@ -47,7 +47,7 @@ class Runner:
             self.progress(doing, count, len(jobs), self.tokens)
         return {unit.id: done[unit.id] for unit, _ in jobs if unit.id in done}
 
-    def _wave(self, jobs: Sequence[Job], done: dict[str, Outcome]) -> None:
+    def _wave(self, jobs: Sequence[Job], done: dict[str, UnitResult]) -> None:
         pending: list[tuple[Unit, Asking, Request]] = []
 
         def advance(unit: Unit, work: Asking, reply: Any) -> None:
@@ -62,7 +62,9 @@ class Runner:
             except UnreadableImageError as error:
                 self.problems.append(f"{unit.key}: {error}")
                 return
-            outcome = Outcome(unit=unit.id, samples=unit.samples, rejected=unit.rejected, item=item)
+            outcome = UnitResult(
+                unit=unit.id, samples=unit.samples, rejected=unit.rejected, item=item
+            )
             self.journal.add(done.setdefault(unit.id, outcome))
 
         for unit, builder in jobs:

@@ -16,11 +16,11 @@ from cuspid.imaging.picture import Pixels
 from cuspid.vlm.parsing.shapes import landmark_named
 
 
-class _Record(BaseModel):
+class _CocoModel(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
-class _Image(_Record):
+class _Image(_CocoModel):
     id: str
     file_name: str
     width: float | None = None
@@ -28,18 +28,18 @@ class _Image(_Record):
     license: str | None = None
 
 
-class _Named(_Record):
+class _Named(_CocoModel):
     id: str
     name: str = ""
     keypoints: list[str] = []
 
 
-class _Runs(_Record):
+class _Runs(_CocoModel):
     size: tuple[int, int]
     counts: list[int] | str
 
 
-class _Annotation(_Record):
+class _Annotation(_CocoModel):
     category_id: str
     bbox: Box | tuple[()] | None = None
     segmentation: list[list[float]] | _Runs | None = None
@@ -47,7 +47,7 @@ class _Annotation(_Record):
     attributes: dict[str, Any] = {}
 
 
-class _File(_Record):
+class _CocoFile(_CocoModel):
     images: list[_Image]
     categories: list[_Named]
     annotations: list[dict[str, Any]] = []
@@ -56,7 +56,7 @@ class _File(_Record):
 
 def import_coco(intake: Intake, path: Path, content: Any) -> None:
     try:
-        file = _File.model_validate(content)
+        file = _CocoFile.model_validate(content)
     except ValidationError as error:
         raise CuspidError(f"{path} is not a COCO file: {first_fault(error)}") from None
     categories, licences = {c.id: c for c in file.categories}, {t.id: t.name for t in file.licenses}

@@ -28,7 +28,7 @@ class _Shape(BaseModel):
     flags: dict[str, bool] | None = None
 
 
-class _File(BaseModel):
+class _LabelMeFile(BaseModel):
     shapes: list[_Shape]
     flags: dict[str, bool] | None = None
     width: float | None = Field(None, alias="imageWidth")
@@ -39,7 +39,7 @@ def import_labelme(intake: Intake, path: Path, content: dict[str, Any]) -> None:
     if not (item := _item(intake, path, content)):
         return
     with intake.whole(item, str(path)):
-        file = _File.model_validate(content)
+        file = _LabelMeFile.model_validate(content)
         check_size(item, file.width, file.height)
         for name, is_set in (file.flags or {}).items():
             if is_set:

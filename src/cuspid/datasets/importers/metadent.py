@@ -5,12 +5,11 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from cuspid.datasets.benchmarks.metadent import load_by_image
-from cuspid.datasets.benchmarks.questions import text_of
 from cuspid.datasets.format import IMAGE_MARK, Item, Label, Note, Sample, Turn
 from cuspid.datasets.importers.intake import Intake, images_under
 from cuspid.datasets.importers.names import ClassNames
 from cuspid.datasets.notes import apply_notes, view_described
+from cuspid.datasets.questions import load_by_image, text_of
 from cuspid.dental.geometry import Box, Point
 from cuspid.dental.photo_classes import photo_classes
 from cuspid.errors import CuspidError

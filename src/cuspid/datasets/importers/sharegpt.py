@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from cuspid.datasets.benchmarks.questions import text_of
 from cuspid.datasets.format import IMAGE_MARK, Item, Sample, Stage, Turn
 from cuspid.datasets.importers.intake import Intake
+from cuspid.datasets.questions import text_of
 from cuspid.dental.conditions import CHINESE
 from cuspid.errors import CuspidError
 from cuspid.files import rows_in

@@ -18,8 +18,9 @@ from cuspid.files import read_json_values
 from cuspid.imaging.load import load_image
 from cuspid.imaging.picture import Pixels, UnreadableImageError
 from cuspid.jobs.journal import Journal, stamp_of
+from cuspid.jobs.launch import workers_for
 from cuspid.jobs.progress import Progress
-from cuspid.jobs.workers import LOST, workers_for
+from cuspid.jobs.workers import LOST
 from cuspid.specialists.frames import shrink
 from cuspid.vlm.local.checkpoint import choose_device, file_in, loading
 
@@ -36,7 +37,7 @@ class _Vector(BaseModel):
 
 
 @dataclass(frozen=True)
-class Encoder:
+class ImageEmbedder:
     name: str
     store: Path
     device: str | None = None

@@ -10,9 +10,9 @@ from pydantic import BaseModel, ValidationError
 
 from cuspid.datasets.importers.intake import images_under
 from cuspid.datasets.importers.table import IMAGE, NO, YES
-from cuspid.datasets.mining.encoder import Encoder
+from cuspid.datasets.mining.encoder import ImageEmbedder
 from cuspid.datasets.mining.ranking import ACCEPTED, scores_of, to_review, varied
-from cuspid.datasets.pages import Section, Strip, save_page, tile
+from cuspid.datasets.pages import PageSection, Strip, save_page, tile
 from cuspid.errors import CuspidError, first_fault
 from cuspid.files import read_text, write_text
 from cuspid.imaging.load import load_image
@@ -60,7 +60,7 @@ class Mine:
         paths = _images([self.folder])
         with working_in(self.out):
             wanted = self._examples(positive, negative, corrections)
-            encoder = Encoder(self.encoder, self.out / "vectors.jsonl", self.device, self.ray)
+            encoder = ImageEmbedder(self.encoder, self.out / "vectors.jsonl", self.device, self.ray)
             vectors, faults = encoder.vectors([*wanted, *paths], progress)
             wanted = {path: own for path, own in wanted.items() if path in vectors}
             if len(set(wanted.values())) < 2 or not (paths := [p for p in paths if p in vectors]):
@@ -134,9 +134,9 @@ class Mine:
                 )
             ]
             note = f"Write yes or no under 'wanted' in {name}.csv, then run the command again."
-            sections += [Section(title, note * (name == "review"), strips=[Strip(tiles)])] * bool(
-                tiles
-            )
+            sections += [
+                PageSection(title, note * (name == "review"), strips=[Strip(tiles)])
+            ] * bool(tiles)
         save_page(self.out / "review.html", "Mining", sections)
 
 

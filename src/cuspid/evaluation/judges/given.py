@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from cuspid.datasets.benchmarks.metadent import load_by_image
-from cuspid.datasets.benchmarks.mmoral import index_of
-from cuspid.datasets.benchmarks.questions import text_of
+from cuspid.datasets.questions import load_by_image, text_of
 from cuspid.errors import CuspidError
 from cuspid.evaluation.judges.llm import caption_verdict
-from cuspid.evaluation.judges.protocol import Case, Kind
+from cuspid.evaluation.judges.protocol import JudgeInput, Kind
 from cuspid.evaluation.records import Verdict
+from cuspid.evaluation.suites.mmoral.files import index_of
 from cuspid.tables import Row, Table, read_table
 
 _ID_KEYS = ("index", "id")
@@ -37,7 +36,9 @@ class FileJudge:
             for key, entry in entries.items()
         }
 
-    def verdicts(self, cases: Sequence[Case], repeat: int = 0) -> Iterator[tuple[int, Verdict]]:
+    def verdicts(
+        self, cases: Sequence[JudgeInput], repeat: int = 0
+    ) -> Iterator[tuple[int, Verdict]]:
         lacking = Verdict(reason=f"The verdicts {self.name} does not list it.")
         return enumerate(self.given.get(case.question.id, lacking) for case in cases)
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from cuspid.datasets.benchmarks.questions import digest_of, text_of
-from cuspid.evaluation.judges.protocol import Case, counted
+from cuspid.datasets.questions import digest_of, text_of
+from cuspid.evaluation.judges.protocol import JudgeInput, counted
 from cuspid.evaluation.prompts import Prompts
 from cuspid.evaluation.records import Verdict
 from cuspid.jobs.journal import Journal
@@ -37,7 +37,9 @@ class LlmJudge:
         own = {key: text for key, text in self.prompts.own.items() if key.startswith("judge")}
         return f"{self.model.name}, rubric {digest_of(own)[:8] if own else 1}"
 
-    def verdicts(self, cases: Sequence[Case], repeat: int = 0) -> Iterator[tuple[int, Verdict]]:
+    def verdicts(
+        self, cases: Sequence[JudgeInput], repeat: int = 0
+    ) -> Iterator[tuple[int, Verdict]]:
         known = {verdict.key: verdict for verdict in self.journal or ()}
         texts = [self._prompt(case) for case in cases]
         keys = [digest_of([self.model.fingerprint, text, repeat]) for text in texts]
@@ -62,7 +64,7 @@ class LlmJudge:
         except ModelUnavailableError as error:
             yield from ((n, Verdict(reason=str(error))) for n in sorted(left))
 
-    def _prompt(self, case: Case) -> str:
+    def _prompt(self, case: JudgeInput) -> str:
         """As JSON strings, texts cannot break out of their fields."""
         question = case.question
         listed = question.findings if case.kind == "caption" else None
@@ -76,11 +78,11 @@ class LlmJudge:
         return self.prompts.fill(f"judge_{case.kind}", **quoted)
 
 
-def _is_usable(case: Case, reply: Reply) -> bool:
+def _is_usable(case: JudgeInput, reply: Reply) -> bool:
     return read_verdict(case, reply).score is not None
 
 
-def read_verdict(case: Case, reply: Reply) -> Verdict:
+def read_verdict(case: JudgeInput, reply: Reply) -> Verdict:
     if reply.error:
         return Verdict(reason=reply.error)
     text = split_sections(reply.text).answer

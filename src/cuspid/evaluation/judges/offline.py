@@ -9,7 +9,7 @@ from cuspid.dental.photo_classes import class_of
 from cuspid.dental.related import likeness
 from cuspid.evaluation.facts import Facts, Reference
 from cuspid.evaluation.geometry import distances, matched_ious
-from cuspid.evaluation.judges.protocol import Case, counted
+from cuspid.evaluation.judges.protocol import JudgeInput, counted
 from cuspid.evaluation.records import Verdict
 
 BY_WORDS = "word overlap"
@@ -23,7 +23,9 @@ LANDMARK_REACH = 0.2
 class OfflineJudge:
     name = "offline-1"
 
-    def verdicts(self, cases: Sequence[Case], repeat: int = 0) -> Iterator[tuple[int, Verdict]]:
+    def verdicts(
+        self, cases: Sequence[JudgeInput], repeat: int = 0
+    ) -> Iterator[tuple[int, Verdict]]:
         for index, case in enumerate(cases):
             question = case.question
             if case.kind == "answer":

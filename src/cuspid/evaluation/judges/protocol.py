@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from cuspid.datasets.benchmarks.questions import Question
+from cuspid.datasets.questions import Question
 from cuspid.evaluation.records import Verdict
 
 Kind = Literal["answer", "caption"]
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class JudgeInput:
     kind: Kind
     question: Question
     reply: str
@@ -23,7 +23,9 @@ class Judge(Protocol):
         """Stored with every score. It changes with anything that makes scores incomparable."""
         ...
 
-    def verdicts(self, cases: Sequence[Case], repeat: int = 0) -> Iterator[tuple[int, Verdict]]:
+    def verdicts(
+        self, cases: Sequence[JudgeInput], repeat: int = 0
+    ) -> Iterator[tuple[int, Verdict]]:
         """Yield each case's index and verdict. Each `repeat` is judged afresh."""
         ...
 

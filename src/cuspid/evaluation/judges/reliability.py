@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean, stdev
 
-from cuspid.datasets.benchmarks.questions import Question
+from cuspid.datasets.questions import Question
 from cuspid.errors import CuspidError
-from cuspid.evaluation.records import Agreement, Metric, Stability
+from cuspid.evaluation.records import JudgeAgreement, Metric, Stability
 from cuspid.stats.significance import spearman
 from cuspid.stats.tally import mean
 
@@ -21,20 +21,20 @@ def stability(
             own = (*question.groups.get("category", ()), *question.groups.get("source", ()))
             for name in ("all", *own):
                 groups[name].append(question.id)
-    figures = {}
+    by_name = {}
     for name, ids in groups.items():
         means = [fmean(scores[item] for item in ids) for scores in passes]
         middle, sd = fmean(means), stdev(means)
-        figures[name] = Stability(
+        by_name[name] = Stability(
             scores=means, mean=middle, sd=sd, cv=sd / middle if middle else None
         )
-    return figures
+    return by_name
 
 
 def agreement(
     questions: Sequence[Question], judged: dict[str, float], dentists: dict[str, dict[str, float]]
-) -> dict[str, Agreement]:
-    figures = {}
+) -> dict[str, JudgeAgreement]:
+    by_name = {}
     for dentist, given in dentists.items():
         # A spreadsheet drops the zeros in front of an id.
         scores = {key.lstrip("0"): score for key, score in given.items()} | given
@@ -50,10 +50,10 @@ def agreement(
             if judged:
                 raise CuspidError(f"None of the ids that '{dentist}' scored is a judged item.")
             continue
-        figures[dentist] = Agreement(
+        by_name[dentist] = JudgeAgreement(
             n=len(rows),
             difference=Metric(**signed.model_dump()),
             absolute_difference=Metric(**absolute.model_dump()),
             spearman=spearman([row[1] for row in rows], [row[2] for row in rows]),
         )
-    return figures
+    return by_name

@@ -2,9 +2,9 @@
 
 from cuspid.errors import CuspidError
 from cuspid.evaluation.suites.base import Suite
-from cuspid.evaluation.suites.dentvlm import DentVlm
-from cuspid.evaluation.suites.metadent import Captioning, Classification, Vqa
-from cuspid.evaluation.suites.mmoral import MmOral
+from cuspid.evaluation.suites.dentvlm.suite import DentVlm
+from cuspid.evaluation.suites.metadent.suite import Captioning, Classification, Vqa
+from cuspid.evaluation.suites.mmoral.suite import MmOral
 
 SUITES = {
     suite.name: suite for suite in (DentVlm(), Vqa(), Classification(), Captioning(), MmOral())

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cuspid.datasets.benchmarks.questions import Benchmark, Question
+from cuspid.datasets.questions import Benchmark, Question
 from cuspid.evaluation.judges.protocol import Kind
 from cuspid.evaluation.prompts import Prompts
-from cuspid.evaluation.published import Published
 from cuspid.evaluation.records import Grade, Graded, Verdict
+from cuspid.evaluation.suites.published import Published
 from cuspid.stats.tally import Tally
 from cuspid.vlm.parsing.options import parse_option, truth_letters
 from cuspid.vlm.presets import Preset

@@ -6,7 +6,7 @@ from importlib import import_module
 from cuspid.dental.report import Report
 from cuspid.dental.teeth import Notation
 from cuspid.errors import CuspidError
-from cuspid.reports.exports.record import Confirmation, Entered, Original, Record
+from cuspid.reports.exports.record import Confirmation, Entered, ExportRecord, Original
 
 __all__ = ["FORMATS", "Confirmation", "Entered", "Original", "export", "formats_named"]
 
@@ -37,6 +37,6 @@ def export(
         CuspidError: The format is unknown, the images are of several patients or cannot be
             read, or no font has the report's Chinese.
     """
-    record = Record.of(report, originals, notation, confirmed, entered or Entered())
+    record = ExportRecord.of(report, originals, notation, confirmed, entered or Entered())
     writers = (import_module(f"{__name__}.{own}") for own in formats_named(format))
     return {name + end: content for w in writers for end, content in w.files(record).items()}

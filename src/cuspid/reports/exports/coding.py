@@ -8,7 +8,7 @@ from pydicom.sr.coding import Code
 from cuspid.dental.conditions import conditions
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import answer_key
-from cuspid.reports.exports.record import Record
+from cuspid.reports.exports.record import ExportRecord
 from cuspid.reports.exports.statements import Statement, verdict
 
 OWN = "99CUSPID"
@@ -50,7 +50,7 @@ def task_code(task: str, say: Phrases) -> Code:
     return own_code(task, say.title(task))
 
 
-def answer_code(statement: Statement, record: Record) -> Code:
+def answer_code(statement: Statement, record: ExportRecord) -> Code:
     """What is experimental or bears on cancer gets private codes, never filed as a diagnosis."""
     key, known = answer_key(statement.answer), conditions().get(statement.finding.task)
     standard = {"yes": codes.SCT.Yes, "no": codes.SCT.No, "uncertain": codes.SCT.Uncertain}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from cuspid.dental.report import BUILTIN, ImageReport, answer_key
-from cuspid.reports.exports.record import Record
+from cuspid.reports.exports.record import ExportRecord
 from cuspid.reports.exports.statements import reasoning, statements, verdict
 from cuspid.tables import as_text
 
@@ -18,7 +18,7 @@ COLUMNS = (
 )
 
 
-def files(record: Record) -> dict[str, bytes]:
+def files(record: ExportRecord) -> dict[str, bytes]:
     report, text = record.report, io.StringIO()
     rows = [row for image in report.images for row in _rows(image, record)]
     rows += [{"image": p.path, "answer": "failed", "rationale": p.error} for p in report.problems]
@@ -34,7 +34,7 @@ def files(record: Record) -> dict[str, bytes]:
     return {".csv": text.getvalue().encode("utf-8-sig", "replace")}
 
 
-def _rows(image: ImageReport, record: Record) -> Iterator[dict[str, Any]]:
+def _rows(image: ImageReport, record: ExportRecord) -> Iterator[dict[str, Any]]:
     say, place = record.say, {"image": image.path, "view": image.view}
     for statement in statements(image):
         finding, site = statement.finding, statement.site

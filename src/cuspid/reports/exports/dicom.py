@@ -18,7 +18,7 @@ from cuspid.imaging.dicom_tags import MAKER
 from cuspid.reading.summary import summarise
 from cuspid.reports.exports import picture
 from cuspid.reports.exports.coding import OWN
-from cuspid.reports.exports.record import Record, Sheet, summary_rows
+from cuspid.reports.exports.record import ExportRecord, Sheet, summary_rows
 from cuspid.reports.exports.structured import Target, content_of, uid_of
 
 OVERLAY_SIDE = 3000
@@ -38,7 +38,7 @@ _MAY_BE_EMPTY = (
 )
 
 
-def files(record: Record) -> dict[str, bytes]:
+def files(record: ExportRecord) -> dict[str, bytes]:
     made: dict[str, Dataset] = {}
     try:
         with warnings.catch_warnings(action="ignore"):  # a device's own values are copied as is
@@ -58,7 +58,7 @@ def files(record: Record) -> dict[str, bytes]:
 
 @dataclass(frozen=True)
 class _Study:
-    record: Record
+    record: ExportRecord
     instance_uid: str
     sheets: list[Sheet]
 
@@ -144,7 +144,7 @@ class _Study:
         return str(next(filter(None, names), "Not stated"))
 
 
-def _studies(record: Record) -> list[_Study]:
+def _studies(record: ExportRecord) -> list[_Study]:
     """Images without a study go with the first one of their case, or else into a new one."""
     stated = [str(s.tags.get("StudyInstanceUID") or "") if s.tags else "" for s in record.sheets]
     default = next(filter(None, stated), None) or f"2.25.{record.new_study().int}"
@@ -185,7 +185,7 @@ def _about(report: Report, sheets: list[Sheet]) -> Report:
     return report.model_copy(update={"images": images, "summary": summarise(images)})
 
 
-def _caption(sheet: Sheet, record: Record) -> list[str]:
+def _caption(sheet: Sheet, record: ExportRecord) -> list[str]:
     """In English: the font that needs no installing has Latin letters only."""
     say = replace(record.say, lang="en")
     record, warned = replace(record, say=say), sheet.image.warnings

@@ -18,7 +18,7 @@ from cuspid.reports.exports.coding import (
     task_code,
     tooth_code,
 )
-from cuspid.reports.exports.record import Record, Sheet, day_of, summary_lines
+from cuspid.reports.exports.record import ExportRecord, Sheet, day_of, summary_lines
 from cuspid.reports.exports.statements import (
     Statement,
     caveats,
@@ -35,7 +35,7 @@ _SYSTEMS = {"SCT": "http://snomed.info/sct", "LN": "http://loinc.org", OWN: "urn
 _GENDERS = {"M": "male", "F": "female", "O": "other"}
 
 
-def files(record: Record) -> dict[str, bytes]:
+def files(record: ExportRecord) -> dict[str, bytes]:
     report, confirmed = record.report, record.confirmed
     patients = [_entry(record, "Patient", 0, own) for own in [_patient(record)] if own]
     shared = {
@@ -69,12 +69,12 @@ def files(record: Record) -> dict[str, bytes]:
     return {".fhir.json": text.encode(errors="replace") + b"\n"}
 
 
-def _entry(record: Record, kind: str, number: int, content: Json) -> Json:
+def _entry(record: ExportRecord, kind: str, number: int, content: Json) -> Json:
     own = str(record.identifier(kind, number))
     return {"fullUrl": f"urn:uuid:{own}", "resource": {"resourceType": kind, "id": own, **content}}
 
 
-def _patient(record: Record) -> Json | None:
+def _patient(record: ExportRecord) -> Json | None:
     patient = record.patient
     if not patient.patient:
         return None
@@ -88,7 +88,7 @@ def _patient(record: Record) -> Json | None:
     }
 
 
-def _observations(sheet: Sheet, record: Record) -> Iterator[Json]:
+def _observations(sheet: Sheet, record: ExportRecord) -> Iterator[Json]:
     image, study = sheet.image, sheet.tags and sheet.tags.get("StudyInstanceUID")
     source: Json = {"display": PurePath(image.path).name}
     if study:
@@ -106,7 +106,7 @@ def _observations(sheet: Sheet, record: Record) -> Iterator[Json]:
         yield shared | _measurement(name, measurement, record)
 
 
-def _finding(statement: Statement, record: Record) -> Json:
+def _finding(statement: Statement, record: ExportRecord) -> Json:
     finding, say = statement.finding, record.say
     content: Json = {
         "code": _concept(task_code(finding.task, say)),
@@ -133,7 +133,7 @@ def _finding(statement: Statement, record: Record) -> Json:
     return content
 
 
-def _site(statement: Statement, record: Record) -> Json | None:
+def _site(statement: Statement, record: ExportRecord) -> Json | None:
     say, regions = record.say, statement.regions
     if fdi := statement.site.tooth:
         site = _concept(tooth_code(fdi), f"FDI {fdi}")
@@ -147,7 +147,7 @@ def _site(statement: Statement, record: Record) -> Json | None:
     return {"text": say.join(map(say, regions))}
 
 
-def _measurement(name: str, measurement: Measurement, record: Record) -> Json:
+def _measurement(name: str, measurement: Measurement, record: ExportRecord) -> Json:
     unit, norm = measurement.unit, measurement.norm
     return {
         "code": _concept(own_code(name, name)),

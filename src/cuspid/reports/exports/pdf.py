@@ -17,7 +17,7 @@ from cuspid.dental.report import Answer, Finding, ImageReport, Site
 from cuspid.errors import CuspidError
 from cuspid.reports import overlays, wording
 from cuspid.reports.exports import picture
-from cuspid.reports.exports.record import Record, Sheet, day_of
+from cuspid.reports.exports.record import ExportRecord, Sheet, day_of
 from cuspid.reports.exports.statements import chance_label, reasoning
 
 FIGURE_SIDE = 1800
@@ -27,7 +27,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _TONES = {"yes": "red", "abnormal": "red", "no": "green", "uncertain": "amber", "failed": "ink"}
 
 
-def files(record: Record) -> dict[str, bytes]:
+def files(record: ExportRecord) -> dict[str, bytes]:
     figures = {f"{s.number}.jpg": own for s in record.sheets if (own := _figure(s, record))}
     content = _summary(record) | {
         "sheets": [_sheet(s, f"{s.number}.jpg" in figures, record) for s in record.sheets]
@@ -45,7 +45,7 @@ def files(record: Record) -> dict[str, bytes]:
         return {".pdf": _compile(Path(folder, "main.typ"))}
 
 
-def _summary(record: Record) -> dict[str, Any]:
+def _summary(record: ExportRecord) -> dict[str, Any]:
     report, say, patient = record.report, record.say, record.patient
     heading = {
         record.word("patient"): patient.full_name,
@@ -87,7 +87,7 @@ def _summary(record: Record) -> dict[str, Any]:
     }
 
 
-def _sheet(sheet: Sheet, has_figure: bool, record: Record) -> dict[str, Any]:
+def _sheet(sheet: Sheet, has_figure: bool, record: ExportRecord) -> dict[str, Any]:
     image, say = sheet.image, record.say
     keyed, cells = picture.keyed(image), picture.cells_of(image) if image.teeth else []
     told = [finding for finding in image.findings if finding.answer != "no"]
@@ -114,7 +114,7 @@ def _sheet(sheet: Sheet, has_figure: bool, record: Record) -> dict[str, Any]:
     }
 
 
-def _finding(finding: Finding, keyed: list[Finding], record: Record) -> dict[str, Any]:
+def _finding(finding: Finding, keyed: list[Finding], record: ExportRecord) -> dict[str, Any]:
     say, chance = record.say, finding.probability
     places = [_teeth(finding.sites, record), say.join(map(say, finding.regions))]
     if doubted := _teeth(finding.uncertain_sites, record):
@@ -135,7 +135,7 @@ def _finding(finding: Finding, keyed: list[Finding], record: Record) -> dict[str
     }
 
 
-def _teeth(sites: list[Site], record: Record) -> str:
+def _teeth(sites: list[Site], record: ExportRecord) -> str:
     return record.say.join(
         record.say.tooth(s.tooth) + (f" ({_percent(s.probability)})" if s.probability else "")
         for s in sites
@@ -147,13 +147,13 @@ def _percent(share: float) -> str:
     return f"{min(max(share, 0.01), 0.99):.0%}"
 
 
-def _badge(task: str, answer: Answer, record: Record) -> dict[str, str]:
+def _badge(task: str, answer: Answer, record: ExportRecord) -> dict[str, str]:
     words, say = record.say.verdict(task, answer), record.say
     neutral = task == "absent_third_molar" or (answer == "no" and words != say.answer(answer))
     return {"text": words, "tone": "blue" if neutral else _TONES.get(str(answer), "blue")}
 
 
-def _measures(image: ImageReport, record: Record) -> list[dict[str, str]]:
+def _measures(image: ImageReport, record: ExportRecord) -> list[dict[str, str]]:
     say = record.say
     return [
         {
@@ -169,7 +169,7 @@ def _measures(image: ImageReport, record: Record) -> list[dict[str, str]]:
     ]
 
 
-def _figure(sheet: Sheet, record: Record) -> bytes | None:
+def _figure(sheet: Sheet, record: ExportRecord) -> bytes | None:
     if (pixels := sheet.pixels()) is None:
         return None
     image, buffer = sheet.image, io.BytesIO()

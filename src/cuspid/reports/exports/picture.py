@@ -33,7 +33,7 @@ TONES = {
 }
 
 
-def cells_of(image: ImageReport) -> list[chart.Cell]:
+def cells_of(image: ImageReport) -> list[chart.ChartCell]:
     """The tooth chart, without experimental findings."""
     counted = [finding for finding in image.findings if not finding.experimental]
     return chart.tooth_chart(image.model_copy(update={"findings": counted}))

@@ -75,7 +75,7 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class Record:
+class ExportRecord:
     report: Report
     sheets: list[Sheet]
     say: Phrases
@@ -92,7 +92,7 @@ class Record:
         notation: Notation,
         confirmed: Confirmation | None,
         entered: Entered,
-    ) -> "Record":
+    ) -> "ExportRecord":
         pairs = zip(report.images, originals, strict=True)
         sheets = [_sheet(number, *pair) for number, pair in enumerate(pairs, 1)]
         identities = [sheet.identity for sheet in sheets]

@@ -7,7 +7,7 @@ from cuspid.dental.conditions import conditions
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import Answer, Finding, ImageReport, Report, Site
 from cuspid.dental.teeth import Region, region_of
-from cuspid.reports.exports.record import Record
+from cuspid.reports.exports.record import ExportRecord
 from cuspid.vlm.parsing.sections import split_sections
 
 
@@ -42,7 +42,7 @@ def statements(image: ImageReport) -> Iterator[Statement]:
             yield Statement(finding, "uncertain", site, side)
 
 
-def verdict(statement: Statement, record: Record) -> str:
+def verdict(statement: Statement, record: ExportRecord) -> str:
     """The answer in words that hold when a viewer shows nothing else."""
     words = record.say.verdict(statement.finding.task, statement.answer)
     if statement.finding.experimental:
@@ -54,7 +54,7 @@ def chance_label(answer: Answer, say: Phrases) -> str:
     return say("probability_yes" if answer in ("yes", "no", "uncertain") else "probability")
 
 
-def caveats(report: Report, record: Record) -> list[str]:
+def caveats(report: Report, record: ExportRecord) -> list[str]:
     """What follows the summary."""
     apart = any(finding.experimental for image in report.images for finding in image.findings)
     lines = [*record.dentists_remarks(), *report.warnings]
@@ -69,7 +69,7 @@ def reasoning(finding: Finding) -> str:
     return " ".join(text.split())
 
 
-def comment(finding: Finding, record: Record) -> str:
+def comment(finding: Finding, record: ExportRecord) -> str:
     """What a reader of a coded finding should know of it."""
     lead = "; ".join([record.say.source(finding.source), *record.remarks(finding)])
     measured = record.say.performance(finding.performance) if finding.performance else ""

@@ -14,7 +14,7 @@ from pydicom.sr.coding import Code
 from cuspid.dental.report import DENTIST, Report
 from cuspid.imaging.dicom_tags import MAKER, numbers
 from cuspid.reports.exports.coding import answer_code, own_code, side_code, task_code, tooth_code
-from cuspid.reports.exports.record import Record, Sheet, summary_lines
+from cuspid.reports.exports.record import ExportRecord, Sheet, summary_lines
 from cuspid.reports.exports.statements import Statement, caveats, comment, statements, verdict
 
 DEVICE_UID = "2.25.147696310527146337914370218467305617953"
@@ -41,11 +41,11 @@ class Target:
         }
 
 
-def uid_of(record: Record, *parts: object) -> str:
+def uid_of(record: ExportRecord, *parts: object) -> str:
     return f"2.25.{record.identifier(*parts).int}"
 
 
-def content_of(record: Record, report: Report, targets: list[Target]) -> Any:
+def content_of(record: ExportRecord, report: Report, targets: list[Target]) -> Any:
     device = sr.DeviceObserverIdentifyingAttributes(DEVICE_UID, MAKER)
     language = sr.CodedConcept(
         report.lang, "RFC5646", {"en": "English", "zh": "Chinese"}[report.lang]
@@ -67,7 +67,7 @@ def content_of(record: Record, report: Report, targets: list[Target]) -> Any:
     return root
 
 
-def _groups(target: Target, record: Record) -> Iterator[Any]:
+def _groups(target: Target, record: ExportRecord) -> Iterator[Any]:
     """One group for the image with its measurements, then one for each statement."""
     sheet, image, say = target.sheet, target.sheet.image, record.say
     view = say(f"view_{image.view}")
@@ -85,7 +85,7 @@ def _groups(target: Target, record: Record) -> Iterator[Any]:
         yield _group(statement, uid_of(record, "finding", sheet.number, number), target, record)
 
 
-def _group(statement: Statement, uid: str, target: Target, record: Record) -> Any:
+def _group(statement: Statement, uid: str, target: Target, record: ExportRecord) -> Any:
     finding, site, say = statement.finding, statement.site, record.say
     task, chance = _fitted(task_code(finding.task, say)), statement.probability
     answer = _fitted(answer_code(statement, record))
@@ -116,7 +116,7 @@ def _group(statement: Statement, uid: str, target: Target, record: Record) -> An
     return group
 
 
-def _sites(statement: Statement, record: Record) -> list[sr.FindingSite]:
+def _sites(statement: Statement, record: ExportRecord) -> list[sr.FindingSite]:
     if fdi := statement.site.tooth:
         return [sr.FindingSite(tooth_code(fdi))]
     if statement.side:

@@ -18,10 +18,10 @@ from cuspid.errors import CuspidError
 from cuspid.jobs.journal import working_in
 from cuspid.reading.models import open_model
 from cuspid.tables import Cell, write_table
-from cuspid.training.vlm.card import Figures, figure_rows
+from cuspid.training.vlm.card import MetricTable, metric_rows
 from cuspid.training.vlm.estimate import needs_of
 from cuspid.training.vlm.plan import ImageCheck, Plan, make_plan
-from cuspid.training.vlm.recipe import Recipe, load_recipe
+from cuspid.training.vlm.recipe import TuningRecipe, load_recipe
 from cuspid.training.vlm.run import Run
 
 log = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ MAX_VARIANTS = 256
 
 def variants_of(
     name: str, overrides: Mapping[str, str], varied: Mapping[str, str]
-) -> dict[str, Recipe]:
+) -> dict[str, TuningRecipe]:
     """By label, a recipe for each combination of the varied settings' comma-separated values."""
     choices = [[(key, v.strip()) for v in values.split(",")] for key, values in varied.items()]
     recipes = {}
@@ -44,7 +44,7 @@ def variants_of(
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CampaignResult:
     rows: list[list[str]]
     """The table of figures, headings first."""
     models: list[Path]
@@ -55,7 +55,7 @@ class Campaign:
 
     def __init__(
         self,
-        recipes: Mapping[str, Recipe],
+        recipes: Mapping[str, TuningRecipe],
         datasets: Sequence[Path],
         out: Path,
         base_url: str | None,
@@ -94,7 +94,7 @@ class Campaign:
             )
         return rows
 
-    def run(self, *, measure_only: bool = False) -> Outcome | None:
+    def run(self, *, measure_only: bool = False) -> CampaignResult | None:
         """Only the main process measures, and has an outcome."""
         main = self.state.is_main_process
         with working_in(self.out) if main else nullcontext():
@@ -111,11 +111,11 @@ class Campaign:
         finals = {label: [*table.values()][-1] for label, table in tables.items()}
         first = next(iter(tables.values()))
         shown = first if "" in tables else {"base": first["base"], **finals}
-        return Outcome(
-            figure_rows("Model", shown), [run.out / "model" for run in self.runs.values()]
+        return CampaignResult(
+            metric_rows("Model", shown), [run.out / "model" for run in self.runs.values()]
         )
 
-    def _write(self, tables: Mapping[str, Figures]) -> None:
+    def _write(self, tables: Mapping[str, MetricTable]) -> None:
         rows: list[list[Cell]] = [
             [label, stage, measure, *(round(x, 4) for x in (own.value, own.low, own.high))]
             for label, table in tables.items()

@@ -11,11 +11,11 @@ from cuspid.training.markdown import markdown_table
 from cuspid.training.vlm.measuring import MEASURES
 from cuspid.training.vlm.plan import Plan
 
-Figures = Mapping[str, Mapping[str, Estimate]]
+MetricTable = Mapping[str, Mapping[str, Estimate]]
 """By model, then by measure."""
 
 
-def figure_rows(first: str, table: Figures) -> list[list[str]]:
+def metric_rows(first: str, table: MetricTable) -> list[list[str]]:
     """Headings, then a row for each model. Empty if nothing was measured."""
     names = [name for name in MEASURES if any(name in own for own in table.values())]
     rows = [
@@ -32,7 +32,7 @@ def _percent(estimate: Estimate | None, *, signed: bool) -> str:
     return f"{value} ({100 * estimate.low:.1f} to {100 * estimate.high:.1f})"
 
 
-def model_card(plan: Plan, done: Mapping[str, tuple[int, int]], table: Figures) -> str:
+def model_card(plan: Plan, done: Mapping[str, tuple[int, int]], table: MetricTable) -> str:
     """`done` holds each stage's samples and steps."""
     recipe, exam, base = plan.recipe, plan.exam, plan.start.base
     base = Path(base).name if Path(base).is_dir() else base
@@ -56,7 +56,7 @@ def model_card(plan: Plan, done: Mapping[str, tuple[int, int]], table: Figures) 
         ]
         for own in plan.stages
     ]
-    rows = figure_rows("Model", table)
+    rows = metric_rows("Model", table)
     settings = recipe.model_dump(exclude_defaults=True) | {"model": Path(recipe.model).name}
     asked = len({path for example in exam.closed for path in example.paths})
     parts = [

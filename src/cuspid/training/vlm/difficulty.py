@@ -13,7 +13,7 @@ from cuspid.jobs.journal import Journal
 from cuspid.training.vlm.features import encoding_once
 from cuspid.training.vlm.models import load_frozen
 from cuspid.training.vlm.plan import StagePlan
-from cuspid.training.vlm.recipe import Grpo, Recipe
+from cuspid.training.vlm.recipe import Grpo, TuningRecipe
 from cuspid.training.vlm.reward import rewards
 from cuspid.training.vlm.sampling import replies
 from cuspid.vlm.local.checkpoint import Checkpoint
@@ -37,7 +37,7 @@ def is_medium(scores: Sequence[float], grpo: Grpo) -> bool:
 
 
 def medium_prompts(
-    recipe: Recipe,
+    recipe: TuningRecipe,
     plan: StagePlan,
     checkpoint: Checkpoint,
     judge: Model | None,

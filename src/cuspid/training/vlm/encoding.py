@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from cuspid.datasets.format import IMAGE_MARK
 from cuspid.errors import CuspidError
-from cuspid.training.vlm.examples import Example
+from cuspid.training.vlm.examples import TuningExample
 from cuspid.vlm.local.prompts import Prompter
 from cuspid.vlm.parsing.shapes import Canvas, in_model_units
 from cuspid.vlm.protocol import Image, Message
@@ -21,7 +21,7 @@ IGNORED = -100
 _UNSEEN = Image(np.zeros((1, 1), np.uint8))
 
 
-class Encoder:
+class ExampleEncoder:
     def __init__(self, prompter: Prompter) -> None:
         self.prompter, self.tokenizer = prompter, prompter.tokenizer
         self.tokenizer.pad_token = self.tokenizer.pad_token or self.tokenizer.eos_token
@@ -30,14 +30,14 @@ class Encoder:
     def _placeholder_of(self, width: int, height: int) -> str:
         return self.prompter.visuals([Image(np.zeros((height, width), np.uint8))]).placeholders[0]
 
-    def canvas(self, example: Example) -> Canvas | None:
+    def canvas(self, example: TuningExample) -> Canvas | None:
         first = example.items[:1]
         return self.prompter.preset.canvas((first[0].width, first[0].height)) if first else None
 
-    def images(self, example: Example) -> list[Image]:
+    def images(self, example: TuningExample) -> list[Image]:
         return [Image(example.dataset.picture(item).pixels) for item in example.items]
 
-    def messages(self, example: Example) -> list[Message]:
+    def messages(self, example: TuningExample) -> list[Message]:
         """With coordinates in the model's units, and a stand-in for each image."""
         canvas, messages = self.canvas(example), []
         for turn in example.sample.conversation():
@@ -47,11 +47,11 @@ class Encoder:
             messages.append(Message(turn.role, tuple(part for part in parts if part != "")))
         return messages
 
-    def prompt(self, example: Example) -> list[int]:
+    def prompt(self, example: TuningExample) -> list[int]:
         """Everything before the last reply."""
         return self.prompter.encode(self._text(example, self.messages(example)[:-1]))
 
-    def _text(self, example: Example, messages: Sequence[Message]) -> str:
+    def _text(self, example: TuningExample, messages: Sequence[Message]) -> str:
         shown = sum(isinstance(part, Image) for message in messages for part in message.parts)
         sizes = [(item.width, item.height) for item in example.items[:shown]]
         return self.expanded(self.prompter.chat_text(messages), sizes)
@@ -60,7 +60,7 @@ class Encoder:
         """With as many tokens for each image as its size calls for."""
         return self.prompter.expand(text, [self._placeholder(*size) for size in sizes_wh])
 
-    def labelled(self, example: Example) -> tuple[list[int], list[int]]:
+    def labelled(self, example: TuningExample) -> tuple[list[int], list[int]]:
         """Token ids, and labels on each reply and its end token alone, or on all of plain text."""
         prompter, (lead, end) = self.prompter, self.prompter.reply_frame
         if text := example.sample.text:
@@ -105,7 +105,7 @@ class Encoder:
             batch["mm_token_type_ids"] = (batch["input_ids"] == self.prompter.image_id).long()
         return batch
 
-    def supervised(self, examples: Sequence[Example]) -> dict[str, Any]:
+    def supervised(self, examples: Sequence[TuningExample]) -> dict[str, Any]:
         """Logits are computed only from just before the batch's first labelled token."""
         ids, labels = zip(*map(self.labelled, examples), strict=True)
         spans = (len(own) - len([*takewhile(IGNORED.__eq__, own)]) for own in labels)

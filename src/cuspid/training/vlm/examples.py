@@ -14,11 +14,11 @@ import yaml
 from cuspid.datasets.building.words import templates
 from cuspid.datasets.format import IMAGE_MARK, Dataset, Item, Sample, Split
 from cuspid.dental.conditions import CHINESE, conditions
-from cuspid.training.vlm.recipe import Filter, Portion, Recipe, Stage
+from cuspid.training.vlm.recipe import Filter, Portion, TuningRecipe, TuningStage
 
 
 @dataclass(frozen=True, eq=False)
-class Example:
+class TuningExample:
     dataset: Dataset
     sample: Sample
 
@@ -42,17 +42,19 @@ class Example:
         return self.sample.conversation()[-1].text if self.sample.turns else ""
 
 
-def examples_in(datasets: Sequence[Dataset], split: Split) -> list[Example]:
+def examples_in(datasets: Sequence[Dataset], split: Split) -> list[TuningExample]:
     """A sample counts as training data only if its images do too."""
-    found = (Example(d, sample) for d in datasets for sample in d.samples if sample.split == split)
+    found = (
+        TuningExample(d, sample) for d in datasets for sample in d.samples if sample.split == split
+    )
     return [e for e in found if all(item.split == split for item in e.items)]
 
 
-def _rank(seed: int, example: Example) -> float:
+def _rank(seed: int, example: TuningExample) -> float:
     return random.Random(f"{seed}/{example.cluster}").random()
 
 
-def passes(example: Example, only: Filter, seed: int) -> bool:
+def passes(example: TuningExample, only: Filter, seed: int) -> bool:
     """A filter does not remove what it says nothing about, such as text when it names views."""
     sample, items = example.sample, example.items
     known = conditions().get(sample.task or "")
@@ -68,7 +70,9 @@ def passes(example: Example, only: Filter, seed: int) -> bool:
     )
 
 
-def stage_examples(recipe: Recipe, stage: Stage, pool: Sequence[Example]) -> list[Example]:
+def stage_examples(
+    recipe: TuningRecipe, stage: TuningStage, pool: Sequence[TuningExample]
+) -> list[TuningExample]:
     needs_image = stage.grpo is not None or "language" not in stage.trains
     usable = [
         example
@@ -78,7 +82,7 @@ def stage_examples(recipe: Recipe, stage: Stage, pool: Sequence[Example]) -> lis
     return [e for portion in stage.data for e in _drawn(portion, usable, recipe.seed)]
 
 
-def _drawn(portion: Portion, pool: Sequence[Example], seed: int) -> list[Example]:
+def _drawn(portion: Portion, pool: Sequence[TuningExample], seed: int) -> list[TuningExample]:
     rng = random.Random(f"{seed}/{portion.model_dump_json(exclude_defaults=True)}")
     chosen = [e for e in pool if e.sample.stage in portion.stage and passes(e, portion, seed)]
     if portion.images:
@@ -109,7 +113,7 @@ def wordings() -> dict[str, list[str]]:
     return dict(yaml.safe_load(text))
 
 
-def _reworded(example: Example, rng: random.Random) -> Example:
+def _reworded(example: TuningExample, rng: random.Random) -> TuningExample:
     sample, request = example.sample, templates()["reasoning"]
     if sample.lang != "en" or len(sample.turns) != 2 or sample.options:
         return example

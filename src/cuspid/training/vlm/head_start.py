@@ -14,8 +14,8 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from cuspid.errors import CuspidError
-from cuspid.training.vlm.encoding import Encoder
-from cuspid.training.vlm.examples import Example
+from cuspid.training.vlm.encoding import ExampleEncoder
+from cuspid.training.vlm.examples import TuningExample
 from cuspid.training.vlm.parts import part_of
 
 log = logging.getLogger(__name__)
@@ -31,7 +31,9 @@ class _ReachedError(Exception):
     """Ends a forward pass at the projector."""
 
 
-def give_head_start(network: Any, encoder: Encoder, examples: Sequence[Example]) -> None:
+def give_head_start(
+    network: Any, encoder: ExampleEncoder, examples: Sequence[TuningExample]
+) -> None:
     """Replace the LoRA tensors of the projector's last layer. Only single images count."""
     layer = [
         module
@@ -62,14 +64,16 @@ def give_head_start(network: Any, encoder: Encoder, examples: Sequence[Example])
         _store(layer, weights.T * STRENGTH * (energy / fitted).sqrt())
 
 
-def _meanings(network: Any, encoder: Encoder, examples: Sequence[Example]) -> Tensor:
+def _meanings(network: Any, encoder: ExampleEncoder, examples: Sequence[TuningExample]) -> Tensor:
     """How each reply's word vectors differ from the usual reply's."""
     words = network.get_input_embeddings().weight
     summed = torch.stack([words[encoder.prompter.encode(e.reply)].float().sum(0) for e in examples])
     return (unit := normalize(summed - summed.mean(0))) - unit.mean(0)
 
 
-def _through(network: Any, layer: Any, encoder: Encoder, example: Example) -> tuple[Tensor, Tensor]:
+def _through(
+    network: Any, layer: Any, encoder: ExampleEncoder, example: TuningExample
+) -> tuple[Tensor, Tensor]:
     """What goes into the layer and what comes out of it, with a row for each image token."""
     seen: list[Tensor] = []
 

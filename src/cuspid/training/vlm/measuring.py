@@ -10,13 +10,13 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel
 
-from cuspid.datasets.benchmarks.questions import digest_of
+from cuspid.datasets.questions import digest_of
 from cuspid.dental.conditions import conditions
 from cuspid.stats.intervals import Estimate, proportion
 from cuspid.stats.tally import mean, mean_of_ratios
-from cuspid.training.vlm.encoding import Encoder
-from cuspid.training.vlm.examples import Example, passes
-from cuspid.training.vlm.recipe import Recipe
+from cuspid.training.vlm.encoding import ExampleEncoder
+from cuspid.training.vlm.examples import TuningExample, passes
+from cuspid.training.vlm.recipe import TuningRecipe
 from cuspid.training.vlm.reward import rewards, well_formed
 from cuspid.training.vlm.sampling import replies
 from cuspid.vlm.parsing.answers import parse_answer
@@ -32,17 +32,17 @@ MEASURES = {
 
 
 @dataclass(frozen=True)
-class Exam:
-    closed: list[Example]
+class ValidationSet:
+    closed: list[TuningExample]
     """Questions with one right label."""
-    traces: list[Example]
+    traces: list[TuningExample]
 
     @property
     def digest(self) -> str:
         return digest_of([[e.sample.question, e.reply] for e in (*self.closed, *self.traces)])
 
 
-class Answer(BaseModel):
+class ScoredReply(BaseModel):
     id: str
     cluster: str
     task: str | None = None
@@ -52,15 +52,17 @@ class Answer(BaseModel):
     score: float
 
 
-class Measured(BaseModel):
+class ValidationResults(BaseModel):
     format: Literal[1] = 1
     digest: str
-    answers: list[Answer]
+    answers: list[ScoredReply]
 
 
 def exam_from(
-    recipe: Recipe, held_out: Sequence[Example], readable: Callable[[Example], bool]
-) -> Exam:
+    recipe: TuningRecipe,
+    held_out: Sequence[TuningExample],
+    readable: Callable[[TuningExample], bool],
+) -> ValidationSet:
     """The same for every seed and data filter, so that the runs of an ablation compare."""
     wanted = recipe.measure
     pool = [example for example in held_out if passes(example, wanted, 0)]
@@ -73,13 +75,15 @@ def exam_from(
         and e.sample.answer in known.choices
     )
     traces = (example for example in pool if well_formed(example.reply))
-    return Exam(
+    return ValidationSet(
         sorted(islice(filter(readable, closed), wanted.questions), key=lambda e: e.paths),
         list(islice(filter(readable, traces), wanted.traces)),
     )
 
 
-def answers_of(network: Any, encoder: Encoder, exam: Exam, recipe: Recipe) -> list[Answer]:
+def answers_of(
+    network: Any, encoder: ExampleEncoder, exam: ValidationSet, recipe: TuningRecipe
+) -> list[ScoredReply]:
     """Greedy replies. One that cannot be read counts as wrong."""
     batch, limit, found = recipe.measure.batch, recipe.measure.max_tokens, []
     short = replies(network, encoder, exam.closed, max_tokens=ANSWER_TOKENS, batch=batch)
@@ -93,11 +97,13 @@ def answers_of(network: Any, encoder: Encoder, exam: Exam, recipe: Recipe) -> li
     return found
 
 
-def _answer(example: Example, reply: str, score: float, **fields: str) -> Answer:
-    return Answer(id=example.sample.id, cluster=example.cluster, reply=reply, score=score, **fields)
+def _answer(example: TuningExample, reply: str, score: float, **fields: str) -> ScoredReply:
+    return ScoredReply(
+        id=example.sample.id, cluster=example.cluster, reply=reply, score=score, **fields
+    )
 
 
-def figures(answers: Sequence[Answer], base: Sequence[Answer]) -> dict[str, Estimate]:
+def metrics_of(answers: Sequence[ScoredReply], base: Sequence[ScoredReply]) -> dict[str, Estimate]:
     """Balanced accuracy is the mean recall over each answer of each task that has several."""
     truths = defaultdict(set)
     for answer in answers:

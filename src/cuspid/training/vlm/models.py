@@ -16,7 +16,7 @@ from cuspid.errors import CuspidError, first_fault
 from cuspid.files import write_text
 from cuspid.reading.models import local_preset
 from cuspid.training.vlm.parts import linear_layers
-from cuspid.training.vlm.recipe import Recipe
+from cuspid.training.vlm.recipe import TuningRecipe
 from cuspid.vlm.local.checkpoint import Checkpoint, file_in, in_four_bits, loading, network_in
 from cuspid.vlm.presets import PRESET_FILE, Preset
 
@@ -30,7 +30,7 @@ _PROCESSOR_FILES = (
 )
 
 
-def tuned_preset(recipe: Recipe, start: Checkpoint) -> Preset:
+def tuned_preset(recipe: TuningRecipe, start: Checkpoint) -> Preset:
     """How the model is trained, and so how it must be asked afterwards."""
     fields = local_preset(start, {}, on_cpu=False).model_dump()
     fields |= {"max_pixels": recipe.max_pixels, "cpu_max_pixels": None, "repetition_penalty": 1}
@@ -42,7 +42,7 @@ def tuned_preset(recipe: Recipe, start: Checkpoint) -> Preset:
         raise CuspidError(f"preset.{first_fault(error)}") from None
 
 
-def compute_dtype(recipe: Recipe, device: torch.device) -> torch.dtype:
+def compute_dtype(recipe: TuningRecipe, device: torch.device) -> torch.dtype:
     if recipe.precision != "auto":
         return torch.float32 if recipe.precision == "float32" else torch.bfloat16
     if device.type == "cuda":
@@ -50,11 +50,11 @@ def compute_dtype(recipe: Recipe, device: torch.device) -> torch.dtype:
     return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
-def load_frozen(recipe: Recipe, checkpoint: Checkpoint, device: torch.device) -> Any:
+def load_frozen(recipe: TuningRecipe, checkpoint: Checkpoint, device: torch.device) -> Any:
     return checkpoint.load(device, compute_dtype(recipe, device), four_bit=recipe.method == "qlora")
 
 
-def load_trainable(recipe: Recipe, checkpoint: Checkpoint, device: torch.device) -> Any:
+def load_trainable(recipe: TuningRecipe, checkpoint: Checkpoint, device: torch.device) -> Any:
     """With LoRA, one adapter covers the parts of all stages, and each stage goes on with it."""
     dtype, options = compute_dtype(recipe, device), dict[str, Any]()
     if recipe.method == "qlora":
@@ -72,7 +72,7 @@ def load_trainable(recipe: Recipe, checkpoint: Checkpoint, device: torch.device)
     return tuned.merge_and_unload() if recipe.method == "full" else tuned
 
 
-def _adapted(network: Any, recipe: Recipe, adapter: str | None) -> Any:
+def _adapted(network: Any, recipe: TuningRecipe, adapter: str | None) -> Any:
     """An earlier adapter keeps its ranks, and gains the layers that it lacks."""
     layers = set(linear_layers(network, recipe.parts))
     if adapter:
@@ -95,7 +95,7 @@ def _adapted(network: Any, recipe: Recipe, adapter: str | None) -> Any:
     return tuned
 
 
-def complete(folder: Path, recipe: Recipe, base: str, preset: Preset) -> None:
+def complete(folder: Path, recipe: TuningRecipe, base: str, preset: Preset) -> None:
     """Add to freshly saved weights what a standard adapter or model folder needs."""
     write_text(folder / PRESET_FILE, yaml.safe_dump(preset.model_dump(exclude_defaults=True)))
     (folder / "training_args.bin").unlink(missing_ok=True)  # a pickle, with this machine's paths

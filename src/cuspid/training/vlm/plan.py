@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from cuspid.datasets.benchmarks.questions import digest_of
 from cuspid.datasets.format import IMAGE_MARK, Dataset
+from cuspid.datasets.questions import digest_of
 from cuspid.errors import CuspidError
 from cuspid.imaging.picture import UnreadableImageError
-from cuspid.training.vlm.encoding import Encoder
-from cuspid.training.vlm.examples import Example, examples_in, stage_examples
-from cuspid.training.vlm.measuring import Exam, exam_from
+from cuspid.training.vlm.encoding import ExampleEncoder
+from cuspid.training.vlm.examples import TuningExample, examples_in, stage_examples
+from cuspid.training.vlm.measuring import ValidationSet, exam_from
 from cuspid.training.vlm.models import tuned_preset
-from cuspid.training.vlm.recipe import Recipe, Stage
+from cuspid.training.vlm.recipe import TuningRecipe, TuningStage
 from cuspid.vlm.local.checkpoint import Checkpoint
 from cuspid.vlm.local.prompts import Prompter
 from cuspid.vlm.presets import Preset
@@ -24,9 +24,9 @@ _NOT_LEARNING = {"measure", "merge", "features_gb", "save_minutes", "checkpointi
 @dataclass(frozen=True)
 class StagePlan:
     name: str
-    stage: Stage
-    encoder: Encoder
-    examples: list[Example]
+    stage: TuningStage
+    encoder: ExampleEncoder
+    examples: list[TuningExample]
     lengths: list[int]
     """In tokens, with images and the reference's reply."""
     image_tokens: list[int]
@@ -55,11 +55,11 @@ class StagePlan:
 
 @dataclass(frozen=True)
 class Plan:
-    recipe: Recipe
+    recipe: TuningRecipe
     start: Checkpoint
     preset: Preset
     stages: list[StagePlan]
-    exam: Exam
+    exam: ValidationSet
 
 
 class ImageCheck:
@@ -72,7 +72,7 @@ class ImageCheck:
     def problems(self) -> list[str]:
         return [f"{path}: {fault} Left out." for path, fault in self._faults.items() if fault]
 
-    def __call__(self, example: Example) -> bool:
+    def __call__(self, example: TuningExample) -> bool:
         for item, path in zip(example.items, map(str, example.paths), strict=True):
             if path not in self._faults:
                 try:
@@ -84,7 +84,7 @@ class ImageCheck:
 
 
 def make_plan(
-    recipe: Recipe, datasets: Sequence[Dataset], readable: ImageCheck, processes: int = 1
+    recipe: TuningRecipe, datasets: Sequence[Dataset], readable: ImageCheck, processes: int = 1
 ) -> Plan:
     pool, held_out = examples_in(datasets, "train"), examples_in(datasets, "val")
     if not pool:
@@ -106,7 +106,7 @@ def make_plan(
     digest = digest_of([recipe.model_dump(exclude=_NOT_LEARNING, exclude_defaults=True)])
     for name, stage in recipe.active.items():
         pixels = min(stage.max_pixels or preset.max_pixels, preset.max_pixels)
-        encoder = Encoder(Prompter(start, preset.model_copy(update={"max_pixels": pixels})))
+        encoder = ExampleEncoder(Prompter(start, preset.model_copy(update={"max_pixels": pixels})))
         examples = list(filter(readable, chosen[name]))
         texts = [[e.cluster, e.sample.text, [t.text for t in e.sample.turns]] for e in examples]
         digest = digest_of([digest, stage.model_dump(exclude_defaults=True), texts])
@@ -117,8 +117,8 @@ def make_plan(
     return Plan(recipe, start, preset, stages, exam_from(recipe, held_out, readable))
 
 
-def _check_split(pool: Sequence[Example], held_out: Sequence[Example]) -> None:
-    def names(examples: Sequence[Example]) -> set[str]:
+def _check_split(pool: Sequence[TuningExample], held_out: Sequence[TuningExample]) -> None:
+    def names(examples: Sequence[TuningExample]) -> set[str]:
         patients = {f"Patient {i.patient}" for e in examples for i in e.items if i.patient}
         return patients | {str(path) for example in examples for path in example.paths}
 
@@ -128,7 +128,9 @@ def _check_split(pool: Sequence[Example], held_out: Sequence[Example]) -> None:
         )
 
 
-def _token_counts(recipe: Recipe, encoder: Encoder, example: Example) -> tuple[int, int]:
+def _token_counts(
+    recipe: TuningRecipe, encoder: ExampleEncoder, example: TuningExample
+) -> tuple[int, int]:
     sample = example.sample
     if sum(turn.text.count(IMAGE_MARK) for turn in sample.turns) != len(sample.images):
         raise CuspidError(f"Sample {sample.id} needs one {IMAGE_MARK} for each of its images.")

@@ -102,7 +102,7 @@ class Grpo(_Settings):
         return self
 
 
-class Stage(_Settings):
+class TuningStage(_Settings):
     data: list[Portion] = Field(min_length=1)
     trains: Several[Part] = Field(min_length=1)
     learning_rate: float = Field(gt=0)
@@ -130,7 +130,7 @@ class Stage(_Settings):
         return any(portion.balance for portion in self.data)
 
 
-class Measure(Filter):
+class Validation(Filter):
     """What is asked of the base and of each stage's model, from the `val` split."""
 
     questions: int = Field(default=2000, ge=0)
@@ -139,7 +139,7 @@ class Measure(Filter):
     batch: int = Field(default=8, gt=0)
 
 
-class Recipe(_Settings):
+class TuningRecipe(_Settings):
     model: str = Field(min_length=1)
     """A checkpoint or an adapter: a folder, a name on the Hugging Face Hub, or `cuspid-vl`."""
     method: Literal["lora", "qlora", "full"] = "lora"
@@ -159,8 +159,8 @@ class Recipe(_Settings):
     judge: str = "offline"
     preset: dict[str, Any] = {}
     """Changes to the preset that is stored with the model."""
-    stages: dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]{0,31}$")], Stage]
-    measure: Measure = Measure()
+    stages: dict[Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]{0,31}$")], TuningStage]
+    measure: Validation = Validation()
     checkpointing: bool = True
     """Recompute activations, to save memory."""
     features_gb: float = Field(50, ge=0)
@@ -168,7 +168,7 @@ class Recipe(_Settings):
 
     @model_validator(mode="after")
     def _has_work(self) -> Self:
-        if taken := self.stages.keys() & {*Recipe.model_fields, "base"}:
+        if taken := self.stages.keys() & {*TuningRecipe.model_fields, "base"}:
             raise ValueError(f"a stage cannot be called '{min(taken)}'")
         if not self.active:
             raise ValueError("there is no stage to run")
@@ -178,7 +178,7 @@ class Recipe(_Settings):
         return self
 
     @property
-    def active(self) -> dict[str, Stage]:
+    def active(self) -> dict[str, TuningStage]:
         return {name: stage for name, stage in self.stages.items() if not stage.skipped}
 
     @property
@@ -191,15 +191,15 @@ def is_vlm_recipe(name: str) -> bool:
     return name in SHIPPED or (Path(name).is_file() and "trains" not in read_yaml(Path(name)))
 
 
-def load_recipe(name: str, overrides: Mapping[str, str]) -> Recipe:
+def load_recipe(name: str, overrides: Mapping[str, str]) -> TuningRecipe:
     """A shipped recipe or a YAML file, with settings such as `sft.epochs` replaced."""
     shipped = files("cuspid.training.vlm") / "recipes" / f"{name}.yaml"
     fields = read_yaml(Path(str(shipped) if name in SHIPPED else name))
     try:
-        fields = Recipe.model_validate(fields).model_dump()
+        fields = TuningRecipe.model_validate(fields).model_dump()
         for key, value in overrides.items():
             _override(fields, key, value)
-        return Recipe.model_validate(fields)
+        return TuningRecipe.model_validate(fields)
     except ValidationError as error:
         raise CuspidError(f"Recipe {name}: {first_fault(error)}") from None
 

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from cuspid.datasets.benchmarks.questions import Question
+from cuspid.datasets.questions import Question
 from cuspid.dental.conditions import knowledge
 from cuspid.dental.related import akin
 from cuspid.evaluation.facts import Facts, Reference
 from cuspid.evaluation.geometry import matched_ious
 from cuspid.evaluation.judges.llm import MIN_TOKENS, LlmJudge
 from cuspid.evaluation.judges.offline import judge_answer
-from cuspid.evaluation.judges.protocol import Case
+from cuspid.evaluation.judges.protocol import JudgeInput
 from cuspid.evaluation.prompts import Prompts
 from cuspid.training.vlm.recipe import Grpo
 from cuspid.vlm.parsing.embedded import json_in
@@ -127,7 +127,7 @@ def rewards(attempts: Sequence[Attempt], judge: Model | None) -> list[Reward | N
     contents = [judge_answer(*case).score for case in cases]
     if judge:
         worded = [n for n, attempt in enumerate(attempts) if not _facts(attempt)[1].landmarks]
-        asked = [Case("answer", Question("", *cases[n][:2], ""), cases[n][2]) for n in worded]
+        asked = [JudgeInput("answer", Question("", *cases[n][:2], ""), cases[n][2]) for n in worded]
         for index, verdict in LlmJudge(judge, Prompts({})).verdicts(asked):
             contents[worded[index]] = verdict.score
     answers = {

@@ -15,7 +15,7 @@ from accelerate import PartialState
 from pydantic import BaseModel, ValidationError
 from transformers import PrinterCallback, TrainerState
 
-from cuspid.datasets.benchmarks.questions import digest_of
+from cuspid.datasets.questions import digest_of
 from cuspid.errors import CuspidError
 from cuspid.files import read_text, write_text
 from cuspid.reading.models import local_preset
@@ -23,10 +23,10 @@ from cuspid.stats.intervals import Estimate
 from cuspid.training.vlm import trainers
 from cuspid.training.vlm.card import model_card
 from cuspid.training.vlm.difficulty import medium_prompts
-from cuspid.training.vlm.encoding import Encoder
+from cuspid.training.vlm.encoding import ExampleEncoder
 from cuspid.training.vlm.features import encoding_once
 from cuspid.training.vlm.head_start import give_head_start
-from cuspid.training.vlm.measuring import Answer, Measured, answers_of, figures
+from cuspid.training.vlm.measuring import ScoredReply, ValidationResults, answers_of, metrics_of
 from cuspid.training.vlm.models import complete, load_frozen, load_trainable
 from cuspid.training.vlm.parts import train_only
 from cuspid.training.vlm.plan import Plan, StagePlan
@@ -162,10 +162,10 @@ class Run:
         if not self._weights(last).exists():
             raise CuspidError(f"{self.out} holds no finished stage '{last}' to measure.")
         base = self._answers("base", plan.start, plan.recipe.model, shared)
-        table = {"base": figures(base, base)}
+        table = {"base": metrics_of(base, base)}
         for own in plan.stages:
             answers = self._answers(own.name, self._checkpoint(own.name), own.digest, self.out)
-            table[own.name] = figures(answers, base)
+            table[own.name] = metrics_of(answers, base)
         model = self.out / "model"
         scratch = self.out / ".model"
         shutil.rmtree(scratch, ignore_errors=True)
@@ -180,7 +180,9 @@ class Run:
         scratch.rename(model)
         return table
 
-    def _answers(self, name: str, checkpoint: Checkpoint, key: str, folder: Path) -> list[Answer]:
+    def _answers(
+        self, name: str, checkpoint: Checkpoint, key: str, folder: Path
+    ) -> list[ScoredReply]:
         """Each model is asked with its own preset, as `hf:` would ask it."""
         recipe, exam, device = self.plan.recipe, self.plan.exam, self.state.device
         if not (exam.closed or exam.traces):
@@ -188,14 +190,20 @@ class Run:
         digest = digest_of([key, exam.digest, recipe.measure.max_tokens])
         path = folder / "answers" / f"{name}.json"
         with suppress(OSError, ValidationError):
-            if (stored := Measured.model_validate_json(path.read_bytes())).digest == digest:
+            if (
+                stored := ValidationResults.model_validate_json(path.read_bytes())
+            ).digest == digest:
                 return stored.answers
         log.info("%s: measuring on %d questions", name, len(exam.closed) + len(exam.traces))
         preset = local_preset(checkpoint, {}, on_cpu=device.type == "cpu")
         network = load_frozen(recipe, checkpoint, device)
         with encoding_once(network, self.features, recipe.features_gb):
-            answers = answers_of(network, Encoder(Prompter(checkpoint, preset)), exam, recipe)
-        write_text(path, Measured(digest=digest, answers=answers).model_dump_json(indent=1))
+            answers = answers_of(
+                network, ExampleEncoder(Prompter(checkpoint, preset)), exam, recipe
+            )
+        write_text(
+            path, ValidationResults(digest=digest, answers=answers).model_dump_json(indent=1)
+        )
         return answers
 
 

@@ -6,13 +6,13 @@ from typing import Any
 import torch
 from transformers import GenerationConfig
 
-from cuspid.training.vlm.encoding import Encoder
-from cuspid.training.vlm.examples import Example
+from cuspid.training.vlm.encoding import ExampleEncoder
+from cuspid.training.vlm.examples import TuningExample
 from cuspid.training.vlm.reward import Attempt
 from cuspid.vlm.parsing.shapes import in_image_pixels
 
 
-def generation_settings(encoder: Encoder) -> dict[str, Any]:
+def generation_settings(encoder: ExampleEncoder) -> dict[str, Any]:
     """A written image token would stand for an image that is not there."""
     prompter = encoder.prompter
     return {
@@ -22,7 +22,7 @@ def generation_settings(encoder: Encoder) -> dict[str, Any]:
     }
 
 
-def attempt_at(example: Example, reply: str, encoder: Encoder) -> Attempt:
+def attempt_at(example: TuningExample, reply: str, encoder: ExampleEncoder) -> Attempt:
     canvas, turns = encoder.canvas(example), example.sample.conversation()
     return Attempt(
         turns[-2].text, example.reply, in_image_pixels(reply, canvas) if canvas else reply
@@ -31,8 +31,8 @@ def attempt_at(example: Example, reply: str, encoder: Encoder) -> Attempt:
 
 def replies(
     network: Any,
-    encoder: Encoder,
-    examples: Sequence[Example],
+    encoder: ExampleEncoder,
+    examples: Sequence[TuningExample],
     *,
     max_tokens: int,
     batch: int,

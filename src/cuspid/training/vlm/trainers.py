@@ -15,12 +15,12 @@ from trl.trainer.grpo_config import GRPOConfig
 from trl.trainer.grpo_trainer import GRPOTrainer
 
 from cuspid.errors import CuspidError
-from cuspid.training.vlm.encoding import Encoder
-from cuspid.training.vlm.examples import Example
+from cuspid.training.vlm.encoding import ExampleEncoder
+from cuspid.training.vlm.examples import TuningExample
 from cuspid.training.vlm.models import compute_dtype
 from cuspid.training.vlm.parts import part_of
 from cuspid.training.vlm.plan import StagePlan
-from cuspid.training.vlm.recipe import Grpo, Recipe, Stage
+from cuspid.training.vlm.recipe import Grpo, TuningRecipe, TuningStage
 from cuspid.training.vlm.reward import rewards
 from cuspid.training.vlm.sampling import attempt_at, generation_settings
 from cuspid.vlm.protocol import Image, Message, Model
@@ -32,7 +32,7 @@ MAX_FAILED_BATCHES = 5
 REPORT_SECONDS = 30
 
 
-def arguments(recipe: Recipe, stage: Stage, folder: Path, device: torch.device) -> Any:
+def arguments(recipe: TuningRecipe, stage: TuningStage, folder: Path, device: torch.device) -> Any:
     """To be made before the model is loaded, as ZeRO-3 and FSDP shard it on the way in."""
     common: dict[str, Any] = {
         "output_dir": str(folder),
@@ -107,8 +107,8 @@ def pace_projector(trainer: Any, learning_rate: float) -> None:
 def grpo_trainer(
     network: Any,
     args: Any,
-    encoder: Encoder,
-    examples: Sequence[Example],
+    encoder: ExampleEncoder,
+    examples: Sequence[TuningExample],
     weights: Grpo,
     judge: Model | None,
 ) -> Any:
@@ -171,7 +171,7 @@ def _as_message(turn: dict[str, Any]) -> Message:
 class _Processor(ProcessorMixin):
     """Our encoder, as the processor that TRL expects. Qwen's own needs torchvision."""
 
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(self, encoder: ExampleEncoder) -> None:
         self.encoder, self.tokenizer = encoder, encoder.tokenizer
         self.chat_template = encoder.prompter.template or self.tokenizer.chat_template
 

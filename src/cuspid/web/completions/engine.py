@@ -15,18 +15,18 @@ from cuspid.web.completions.request import ChatRequest, RefusalError
 MAX_WAITING = 64
 
 
-class ChatModel(Protocol):
+class ChatBackend(Protocol):
     def reply(self, asked: ChatRequest, scratch: Path, on_text: Callable[[str], None]) -> Reply: ...
 
 
-class _AbandonedError(Exception):
+class _ClientGoneError(Exception):
     """The client has gone."""
 
 
 class Engine:
-    def __init__(self, build: Callable[[], ChatModel]) -> None:
+    def __init__(self, build: Callable[[], ChatBackend]) -> None:
         self._build, self._thread, self._waiting = build, ThreadPoolExecutor(1), 0
-        self._model: ChatModel | None = None
+        self._model: ChatBackend | None = None
 
     async def run(self, asked: ChatRequest) -> AsyncGenerator[str | Reply]:
         """Pieces of text as they are written, then the whole reply, which they add up to."""
@@ -40,7 +40,7 @@ class Engine:
 
         def on_text(piece: str) -> None:
             if gone.is_set():
-                raise _AbandonedError
+                raise _ClientGoneError
             loop.call_soon_threadsafe(pieces.put_nowait, piece)
 
         self._waiting += 1

@@ -55,7 +55,7 @@ class ImageUrl(BaseModel):
         return path
 
 
-class Turn(BaseModel):
+class ChatTurn(BaseModel):
     role: Literal["system", "developer", "user", "assistant"]
     content: list[Annotated[Text | ImageUrl, Field(discriminator="type")]] = []
 
@@ -83,7 +83,7 @@ class _Format(BaseModel):
 
 class ChatRequest(BaseModel, extra="allow"):
     model: str
-    messages: list[Turn] = Field(min_length=1, max_length=MAX_MESSAGES)
+    messages: list[ChatTurn] = Field(min_length=1, max_length=MAX_MESSAGES)
     stream: bool | None = None
     stream_options: _StreamOptions | None = None
     max_tokens: int | None = Field(None, ge=1)

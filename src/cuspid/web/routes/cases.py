@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Query, Response, UploadFile
 
 from cuspid.dental.views import View
-from cuspid.reading.reader import Reader
+from cuspid.reading.reader import CaseReader
 from cuspid.web.access import Cursor, Dentist, Id, Jobs, Store, Worded, dentist
 from cuspid.web.case_view import CaseView, case_view
 from cuspid.web.transfer import jpeg, staged
@@ -16,7 +16,7 @@ from cuspid.workspace.case_edits import CaseEdit
 from cuspid.workspace.case_reading import open_case, read_next
 from cuspid.workspace.case_text import Changes, changes_between
 from cuspid.workspace.pictures import Motion, stored_jpeg
-from cuspid.workspace.records import Corrections, Details, Permanent, Record, Setup
+from cuspid.workspace.records import Corrections, Details, Permanent, Setup, WorkspaceModel
 from cuspid.workspace.schema import CaseImage
 from cuspid.workspace.store import Workspace, fetch
 
@@ -25,7 +25,7 @@ router = APIRouter(tags=["cases"], dependencies=[Depends(dentist)])
 Revision = Annotated[int, Query(description="Of the case as last seen. 409 if it has moved on.")]
 
 
-class Renumbering(Record):
+class Renumbering(WorkspaceModel):
     tooth: Permanent
     number: Permanent | None
     """Null if it is not a tooth."""
@@ -33,7 +33,7 @@ class Renumbering(Record):
     """Move the teeth in the way along the arch, rather than swap numbers."""
 
 
-class ViewChoice(Record):
+class ViewChoice(WorkspaceModel):
     view: View | None
     mirrored: bool | None = None
 
@@ -57,14 +57,14 @@ class Change:
 Changing = Annotated[Change, Depends()]
 
 
-def start_reading(jobs: Background, store: Workspace, reader: Reader, case_id: int) -> None:
+def start_reading(jobs: Background, store: Workspace, reader: CaseReader, case_id: int) -> None:
     jobs.start(f"case {case_id}", partial(read_next, store, reader, case_id))
 
 
 @router.get("/cases")
 def list_cases(
     store: Store, search: Annotated[str, Query(max_length=200)] = "", before: Cursor = None
-) -> list[cases.Listed]:
+) -> list[cases.ListedCase]:
     return cases.list_cases(store, search, before)
 
 

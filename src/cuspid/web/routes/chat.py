@@ -15,7 +15,7 @@ from cuspid.reading.conversation import Response
 from cuspid.web.access import Admin, Annotator, Dentist, Id, Models, Store, Worded
 from cuspid.workspace.assistant import Exchange, NewModel, Offered, case_material, label_material
 from cuspid.workspace.case_reading import open_case
-from cuspid.workspace.records import Line, Mask, Prose, Record
+from cuspid.workspace.records import Line, Mask, Prose, WorkspaceModel
 from cuspid.workspace.schema import SetImage
 from cuspid.workspace.store import NotFoundError, fetch, log_failure
 
@@ -25,13 +25,13 @@ Asking = Callable[[Callable[[str], None]], Response]
 _STREAM = 'JSON Lines: `{"text"}` as the reply is written, then one `{"response"}` or `{"error"}`.'
 
 
-class Question(Record):
+class ChatQuestion(WorkspaceModel):
     model: Line
     question: Prose
     history: list[Exchange] = Field(default=[], max_length=100)
 
 
-class Request(Record):
+class LocateRequest(WorkspaceModel):
     model: Line
     region: Mask | None = None
     """As fractions of the image. Without one, the whole image is described."""
@@ -94,7 +94,7 @@ def remove_model(name: str, _: Admin, models: Models) -> None:
 def ask_about_case(
     case_id: Id,
     image_id: Id,
-    asked: Question,
+    asked: ChatQuestion,
     _: Dentist,
     store: Store,
     reader: Worded,
@@ -119,7 +119,7 @@ def ask_about_case(
 
 @router.post("/set-images/{image_id}/description", response_description=_STREAM)
 def suggest_description(
-    image_id: Id, asked: Request, _: Annotator, store: Store, reader: Worded, models: Models
+    image_id: Id, asked: LocateRequest, _: Annotator, store: Store, reader: Worded, models: Models
 ) -> StreamingResponse:
     """Nothing is saved: the text enters a label only if its annotator confirms it."""
     with store.reading() as session:

@@ -6,17 +6,17 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response, UploadFile
 from pydantic import BaseModel
 
-from cuspid.reading.reader import Reader
+from cuspid.reading.reader import CaseReader
 from cuspid.web.access import Admin, Annotator, Cursor, Dentist, Id, Jobs, Store, Worded, annotator
 from cuspid.web.transfer import jpeg, staged
 from cuspid.workspace import metadent, sets, suggestions
-from cuspid.workspace.agreement import Agreement, agreement_in
+from cuspid.workspace.agreement import AnnotatorAgreement, agreement_in
 from cuspid.workspace.background import Background
 from cuspid.workspace.labels import finished, labels_of, save_label
 from cuspid.workspace.meta_labels import SETTLED, Annotation, Claim, LabelState
 from cuspid.workspace.pictures import stored_jpeg
-from cuspid.workspace.records import Line, Record
-from cuspid.workspace.schema import Json, Label, LabelSet, SetImage
+from cuspid.workspace.records import Line, WorkspaceModel
+from cuspid.workspace.schema import Json, LabelSet, SetImage, StoredLabel
 from cuspid.workspace.store import Workspace, fetch
 
 router = APIRouter(tags=["labels"], dependencies=[Depends(annotator)])
@@ -24,11 +24,11 @@ router = APIRouter(tags=["labels"], dependencies=[Depends(annotator)])
 Revision = Annotated[int, Query(description="Of the label as last seen; 0 if there was none.")]
 
 
-class NewSet(Record):
+class NewSet(WorkspaceModel):
     name: Line
 
 
-class Switch(Record):
+class Switch(WorkspaceModel):
     on: bool
 
 
@@ -52,7 +52,7 @@ class SuggestionView(suggestions.Suggestion):
     description: str
 
 
-class ImageView(BaseModel):
+class LabelImageView(BaseModel):
     id: int
     name: str
     width: int
@@ -63,17 +63,17 @@ class ImageView(BaseModel):
     """Only for settling: annotators never see each other's labels."""
 
 
-def start_suggesting(jobs: Background, store: Workspace, reader: Reader, set_id: int) -> None:
+def start_suggesting(jobs: Background, store: Workspace, reader: CaseReader, set_id: int) -> None:
     jobs.start(f"set {set_id}", partial(suggestions.suggest_next, store, reader, set_id))
 
 
-def _label_view(label: Label) -> LabelView:
+def _label_view(label: StoredLabel) -> LabelView:
     return LabelView.model_validate(label, from_attributes=True)
 
 
-def _image_view(image: SetImage, labels: list[Label], who: str) -> ImageView:
+def _image_view(image: SetImage, labels: list[StoredLabel], who: str) -> LabelImageView:
     own = next((_label_view(a) for a in labels if a.annotator == who), LabelView(annotator=who))
-    return ImageView(
+    return LabelImageView(
         id=image.id, name=image.name, width=image.width, height=image.height, label=own
     )
 
@@ -101,11 +101,11 @@ def delete_set(set_id: Id, _: Admin, store: Store) -> None:
 @router.post("/sets/{set_id}/upload")
 def upload_images(
     set_id: Id, files: list[UploadFile], user: Dentist, store: Store, reader: Worded, jobs: Jobs
-) -> metadent.Imported:
+) -> metadent.ImportedLabels:
     """Images, with any MetaDent files named as `STEM/label.json`."""
     sets.describe_set(store, set_id, user.name)
     with staged(store, files) as uploads:
-        result = metadent.Imported()
+        result = metadent.ImportedLabels()
         metadent.import_pairs(store, set_id, metadent.paired(uploads, result), result)
     start_suggesting(jobs, store, reader, set_id)
     return result
@@ -143,7 +143,7 @@ def list_images(
 
 
 @router.get("/sets/{set_id}/agreement")
-def get_agreement(set_id: Id, user: Dentist, store: Store) -> Agreement:
+def get_agreement(set_id: Id, user: Dentist, store: Store) -> AnnotatorAgreement:
     sets.describe_set(store, set_id, user.name)
     return agreement_in(store, set_id)
 
@@ -156,7 +156,7 @@ def get_pixels(image_id: Id, store: Store, small: bool = False) -> Response:
 
 
 @router.get("/set-images/{image_id}/label")
-def get_label(image_id: Id, user: Annotator, store: Store, reader: Worded) -> ImageView:
+def get_label(image_id: Id, user: Annotator, store: Store, reader: Worded) -> LabelImageView:
     with store.reading() as session:
         image = fetch(session, SetImage, image_id)
         view = _image_view(image, labels_of(session, image_id), user.name)
@@ -176,7 +176,7 @@ def put_label(
 
 
 @router.get("/set-images/{image_id}/settlement")
-def get_settlement(image_id: Id, _: Dentist, store: Store) -> ImageView:
+def get_settlement(image_id: Id, _: Dentist, store: Store) -> LabelImageView:
     with store.reading() as session:
         image, labels = fetch(session, SetImage, image_id), labels_of(session, image_id)
     view = _image_view(image, labels, SETTLED)

@@ -11,20 +11,20 @@ from cuspid.web.access import Annotator, Dentist, Id, Store, annotator
 from cuspid.web.transfer import download, jpeg
 from cuspid.workspace import questions
 from cuspid.workspace.pictures import stored_jpeg
-from cuspid.workspace.records import Line, Prose, Record
-from cuspid.workspace.schema import Question, QueueImage
+from cuspid.workspace.records import Line, Prose, WorkspaceModel
+from cuspid.workspace.schema import QueueImage, StoredQuestion
 from cuspid.workspace.store import fetch
 
 router = APIRouter(tags=["questions"], dependencies=[Depends(annotator)])
 
 
-class Verdict(Record):
+class QuestionReview(WorkspaceModel):
     errors: list[Line] = Field(max_length=50)
     """Empty if the question is sound."""
     comment: Prose = ""
 
 
-class Shown(BaseModel):
+class QuestionImage(BaseModel):
     id: int
     width: int
     height: int
@@ -36,7 +36,7 @@ class QuestionView(BaseModel):
     revision: int
     builder: str
     turns: list[Turn]
-    images: list[Shown]
+    images: list[QuestionImage]
     shapes: list[list[float]]
     """The boxes and points in the text, on the first image."""
     errors: list[str] | None
@@ -77,7 +77,7 @@ def export_verdicts(queue_id: Id, store: Store) -> Response:
 @router.get("/questions/{question_id}")
 def get_question(question_id: Id, store: Store) -> QuestionView:
     with store.reading() as session:
-        row = fetch(session, Question, question_id)
+        row = fetch(session, StoredQuestion, question_id)
         images = [fetch(session, QueueImage, own) for own in row.images]
     sample = Sample.model_validate(row.sample)
     turns = sample.conversation() or [Turn(role="assistant", text=sample.text or "")]
@@ -86,7 +86,7 @@ def get_question(question_id: Id, store: Store) -> QuestionView:
         revision=row.revision,
         builder=sample.kind,
         turns=[Turn(role=t.role, text=t.text.replace(IMAGE_MARK, "").strip()) for t in turns],
-        images=[Shown.model_validate(image, from_attributes=True) for image in images],
+        images=[QuestionImage.model_validate(image, from_attributes=True) for image in images],
         shapes=[list(s.numbers) for s in shapes_in("\n".join(turn.text for turn in turns))],
         errors=row.errors,
         comment=row.comment,
@@ -96,7 +96,7 @@ def get_question(question_id: Id, store: Store) -> QuestionView:
 
 @router.put("/questions/{question_id}")
 def put_verdict(
-    question_id: Id, verdict: Verdict, revision: int, user: Annotator, store: Store
+    question_id: Id, verdict: QuestionReview, revision: int, user: Annotator, store: Store
 ) -> QuestionView:
     questions.save_verdict(store, question_id, user.name, revision, verdict.errors, verdict.comment)
     return get_question(question_id, store)

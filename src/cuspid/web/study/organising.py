@@ -9,7 +9,7 @@ from fastapi.responses import FileResponse, HTMLResponse, Response
 from pydantic import BaseModel
 
 from cuspid.errors import CuspidError
-from cuspid.studies.report import Report
+from cuspid.studies.report import StudyReport
 from cuspid.studies.store import Standing, Study, studies_in
 from cuspid.web.study.reading import STATIC
 
@@ -72,13 +72,13 @@ def organiser_routes(studies: Path) -> APIRouter:
     @routes.get("/studies/{name}/report")
     def report(name: str) -> HTMLResponse:
         headers = {"Content-Security-Policy": _REPORT_POLICY}
-        return HTMLResponse(Report(named(name)).page(), headers=headers)
+        return HTMLResponse(StudyReport(named(name)).page(), headers=headers)
 
     @routes.get("/studies/{name}/results.zip", response_class=Response)
     def results(name: str) -> Response:
         """All that `cuspid study report` writes."""
         with tempfile.TemporaryDirectory() as scratch:
-            Report(named(name)).save(folder := Path(scratch, "results"))
+            StudyReport(named(name)).save(folder := Path(scratch, "results"))
             archive = Path(shutil.make_archive(str(folder), "zip", folder))
             return Response(archive.read_bytes(), media_type="application/zip")
 

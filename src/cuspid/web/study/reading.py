@@ -9,33 +9,40 @@ from fastapi import APIRouter, Depends, Header, HTTPException
 from fastapi.responses import FileResponse, Response
 
 from cuspid.errors import CuspidError
-from cuspid.studies.session import FirstAnswer, NotCurrentError, Screen, Session, Submission, Time
+from cuspid.studies.session import (
+    FirstAnswer,
+    NotCurrentError,
+    ReaderSession,
+    ReaderSubmission,
+    Screen,
+    Time,
+)
 from cuspid.studies.store import studies_in
 from cuspid.web.guards import SESSION_COOKIE
 
 STATIC = Path(__file__).parent / "static"
 
 
-def _session_of(studies: Path, token: str) -> Session:
+def _session_of(studies: Path, token: str) -> ReaderSession:
     for study in studies_in(studies):
         with suppress(CuspidError):  # one damaged study must not stop the others
             if (reader := study.reader_with(token)) is not None:
                 if not study.is_open:
                     raise HTTPException(410, "This study is closed.")
-                return Session(study, reader)
+                return ReaderSession(study, reader)
     raise HTTPException(404, "This link does not work. Ask the organiser for yours.")
 
 
 def reader_routes(studies: Path) -> APIRouter:
     routes = APIRouter(prefix="/study")
 
-    def session(x_reader_token: Annotated[str, Header()] = "") -> Iterator[Session]:
+    def session(x_reader_token: Annotated[str, Header()] = "") -> Iterator[ReaderSession]:
         try:
             yield _session_of(studies, x_reader_token)
         except NotCurrentError as error:
             raise HTTPException(409, str(error)) from None
 
-    Own = Annotated[Session, Depends(session)]
+    Own = Annotated[ReaderSession, Depends(session)]
 
     @routes.get("/api/screen")
     def standing(own: Own) -> Screen:
@@ -65,7 +72,7 @@ def reader_routes(studies: Path) -> APIRouter:
         return own.screen(opened=True)
 
     @routes.post("/api/steps/{step}/response")
-    def submit(own: Own, step: int, given: Submission) -> Screen:
+    def submit(own: Own, step: int, given: ReaderSubmission) -> Screen:
         own.submit(step, given)
         return own.screen()
 

@@ -1,0 +1,1 @@
+"""The public functions, which `cuspid` exports and the commands call."""

@@ -1,0 +1,95 @@
+"""From replies to a grade for every question."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from cuspid.datasets.questions import Question
+from cuspid.evaluation.bertscore import BertScorer
+from cuspid.evaluation.facts import Facts
+from cuspid.evaluation.judges.offline import OfflineJudge
+from cuspid.evaluation.judges.protocol import Judge, JudgeInput
+from cuspid.evaluation.records import Grade, Graded, Prediction, Verdict
+from cuspid.evaluation.suites.base import Suite
+from cuspid.evaluation.suites.metadent.suite import caption_of
+from cuspid.jobs.progress import Progress, silent
+from cuspid.vlm.parsing.answers import no_answer
+from cuspid.vlm.parsing.mentions import prepared
+from cuspid.vlm.parsing.sections import split_sections
+
+MAX_REPLY = 200_000
+"""Characters. The rest of a longer reply is not read."""
+
+
+@dataclass(frozen=True)
+class Grader:
+    suite: Suite
+    judge: Judge
+    whole_replies: bool = False
+    """Whether the judge sees a reply's reasoning as well as its answer."""
+    bertscorer: BertScorer | None = None
+    progress: Progress = silent
+
+    def is_open(self, question: Question) -> bool:
+        return bool(self.suite.judged and not question.options)
+
+    def cases(
+        self, questions: Sequence[Question], predictions: Mapping[str, Prediction]
+    ) -> list[JudgeInput]:
+        """What needs a judge. An empty reply or a bare refusal is wrong without one."""
+        cases, kind = [], self.suite.judged or "answer"
+        for question in filter(self.is_open, questions):
+            reply = predictions[question.id].text[:MAX_REPLY] if question.id in predictions else ""
+            answer = caption_of(reply) if kind == "caption" else split_sections(reply).answer
+            shown = reply if self.whole_replies and kind == "answer" else answer
+            if shown.strip() and not Facts(answer).declined:
+                cases.append(JudgeInput(kind, question, shown))
+        return cases
+
+    def verdicts(self, cases: Sequence[JudgeInput], repeat: int = 0) -> dict[str, Verdict]:
+        verdicts = {}
+        for index, verdict in self.judge.verdicts(cases, repeat):
+            verdicts[cases[index].question.id] = verdict
+            self.progress("Judging", len(verdicts), len(cases), 0)
+        return verdicts
+
+    def graded(
+        self,
+        questions: Sequence[Question],
+        predictions: Mapping[str, Prediction],
+        verdicts: Mapping[str, Verdict],
+    ) -> list[Graded]:
+        return [
+            Graded(
+                q, predictions.get(q.id), self._grade(q, predictions.get(q.id), verdicts.get(q.id))
+            )
+            for q in questions
+        ]
+
+    def baseline(self, questions: list[Question]) -> list[Graded]:
+        """The majority answers. Open ones go to the offline judge, which costs nothing."""
+        grader = replace(self, judge=OfflineJudge(), progress=silent)
+        replies = self.suite.majority(questions) if questions else {}
+        predictions = {name: Prediction(id=name, text=text) for name, text in replies.items()}
+        return grader.graded(
+            questions, predictions, grader.verdicts(grader.cases(questions, predictions))
+        )
+
+    def _grade(
+        self, question: Question, prediction: Prediction | None, verdict: Verdict | None
+    ) -> Grade:
+        if prediction and prediction.error:
+            return Grade(None, "failed", None, note=prediction.error)
+        if prediction and not prediction.covered:
+            return Grade(None, "not_covered", None)
+        if verdict and verdict.score is None:
+            return Grade(None, "not_judged", None, note=verdict.reason)
+        reply = prediction.text[:MAX_REPLY] if prediction else ""
+        grade = self.suite.grade(question, reply, verdict)
+        grade.note = verdict.reason if verdict else ""
+        if self.is_open(question) and verdict is None:
+            grade.parsed, grade.status = None, no_answer(prepared(reply)).status
+        if not reply.strip():
+            grade.status = "empty" if prediction else "missing"
+        if self.bertscorer:
+            grade.values |= self.bertscorer.values(str(question.truth), str(grade.parsed or ""))
+        return grade

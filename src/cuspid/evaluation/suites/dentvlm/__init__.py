@@ -1,0 +1,1 @@
+"""DentVLM: its files, how it is asked and graded, and its authors' scorer."""

@@ -1,0 +1,1 @@
+"""MetaDent: its files, how it is asked and graded, and its authors' scorer."""

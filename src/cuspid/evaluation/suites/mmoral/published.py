@@ -1,0 +1,73 @@
+"""The MMOral kits' option extraction and category totals."""
+
+import random
+from collections import defaultdict
+
+from cuspid.datasets.questions import Question
+from cuspid.evaluation.suites.mmoral.files import MODALITIES
+from cuspid.evaluation.suites.published import Published
+from cuspid.tables import column_key
+
+SEED = 0
+_OPG_KEYS = ("Teeth", "Patho", "HisT", "Jaw", "SumRec", "Report")
+_UNI_KEYS = (
+    *MODALITIES,
+    "Endodontics", "Implant Dentistry", "Periodontics", "Orthodontics", "Cancer", "Gingivitis",
+    "Defective Dentition", "Normality", "Tooth Discoloration", "Ulcer", "Caries", "Calculus",
+    "Fenestration and Dehiscence", "Malocclusion Issues Assessment", "Impacted Tooth", "Pulpitis",
+    "Periodontitis", "Apical Periodontitis", "Mixed Dentition", "Bone Loss", "Root Canal Treatment",
+    "Crown", "Restoration", "Leukoplakia with Dysplasia", "Leukoplakia without Dysplasia",
+    "Oral Squamous Cell Carcinoma", "Oral Submucous Fibrosis",
+)  # fmt: skip
+
+
+def chosen_letter(reply: str, options: dict[str, str], rng: random.Random) -> str:
+    for mark in ",.!?;:'":
+        reply = reply.strip(mark)
+    text = f" {reply} "
+    candidates = (
+        [x for x in options if f"({x})" in text]
+        or [x for x in options if any(f" {x}{after}" in text for after in " .,")]
+        or [x for x, option in options.items() if option and option in text]
+    )
+    places = {}
+    for x in candidates:
+        forms = (f" {x} ", f"({x})", options[x])
+        if found := [text.find(form) for form in forms if form and form in text]:
+            places[x] = found[0]
+    return min(places, key=places.__getitem__) if places else rng.choice(sorted(options))
+
+
+def score(
+    questions: list[Question], replies: dict[str, str], judged: dict[str, float]
+) -> Published:
+    """Only rows with a reply count. A failed verdict is 0."""
+    totals: dict[str, list[float]] = defaultdict(list)
+    fine: dict[str, list[float]] = defaultdict(list)
+    for question in (question for question in questions if question.id in replies):
+        mark = judged.get(question.id, 0.0)
+        if question.options:
+            rng = random.Random(f"{SEED} {question.id}")
+            mark = chosen_letter(replies[question.id], question.options, rng) == question.truth
+        category = next((v for k, v in question.row.items() if column_key(k) == "category"), "")
+        totals["Overall"].append(mark)
+        fine[category.replace(",", "_")].append(mark)
+        for key in (key for key in _OPG_KEYS + _UNI_KEYS if key in category):
+            totals[key] += [mark] * (3 if key == category else 1)
+    summary, detailed = (
+        {
+            key: {"tot": len(marks), "acc": 100 * sum(marks) / len(marks)}
+            for key, marks in own.items()
+        }
+        for own in (totals, fine)
+    )
+    closed = all(question.options for question in questions)
+    names = ("acc", "detailed_acc") if closed else ("score", "score_fine")
+    files = {
+        f"predictions_{name}.csv": [
+            ["Category", "tot", "acc"],
+            *([k, *v.values()] for k, v in own.items()),
+        ]
+        for name, own in zip(names, (summary, detailed), strict=True)
+    }
+    return Published(summary, files)
