@@ -5,7 +5,6 @@ import pytest
 import cuspid
 from cuspid.dental.cephalometry import LANDMARKS
 from cuspid.dental.norms import default_norms
-from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import Measurement
 from cuspid.reading.cephalogram import findings_from
 from helpers import CEPHALOGRAM, finding, pixels_of, save_dicom, save_image
@@ -68,7 +67,7 @@ def test_skeletal_class(anb, answer, borderline):
     angle = Measurement(
         value=anb, unit="deg", error=0.8, norm=norm, status=norm.side(anb), borderline=borderline
     )
-    (result,) = findings_from({"ANB": angle}, 19, Phrases())
+    (result,) = findings_from({"ANB": angle})
     assert (result.answer, result.borderline) == (answer, borderline)
     assert (result.probability < 0.79) == borderline
 

@@ -9,7 +9,6 @@ from cuspid.errors import CuspidError
 from cuspid.workspace.correcting import acceptance, corrected, renumbered
 from cuspid.workspace.pictures import moved_corrections, moved_setup, shown_picture
 from cuspid.workspace.records import Corrections, Setup
-from cuspid.workspace.wording import WorkspacePhrases
 from helpers import save_image
 
 
@@ -28,7 +27,7 @@ def found(task, tooth, **fields):
 
 
 def result(image, changes):
-    return corrected(image, changes, default_norms(), WorkspacePhrases())
+    return corrected(image, changes, default_norms())
 
 
 def test_findings_follow_their_teeth_and_a_filled_gap_is_no_longer_missing():

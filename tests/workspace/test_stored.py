@@ -43,6 +43,14 @@ def test_its_case_opens_whole(workspace):
     assert head.scale.pixel_mm == 0.4 and head.landmarks["Upper Incisor Apex"] == (330, 330)
 
 
+def test_another_language_runs_no_model(workspace, monkeypatch):
+    monkeypatch.delattr(CaseReader, "read_image")
+    reader = CaseReader(say=WorkspacePhrases("zh", "palmer"))
+    pan, head = open_case(workspace, reader, 1).report.images
+    assert "旧版本" in pan.warnings[0] and "LL6 → LL7" in " ".join(pan.warnings)
+    assert all("<Think>" in finding.rationale for finding in pan.findings + head.findings)
+
+
 def test_its_accounts_models_and_verdicts_open(workspace):
     assert accounts.check_password(workspace, "second", "a stored password").role == "annotator"
     assert Assistant(workspace).offered()[-1].name == "openai:stored"

@@ -14,12 +14,14 @@ from cuspid.errors import CuspidError, flag
 from cuspid.files import PathLike
 from cuspid.jobs.launch import workers_for
 from cuspid.jobs.workers import LOST
+from cuspid.reading.assembly import VERSION
 from cuspid.reading.cases import Case, Grouping, find_cases, study_cases
 from cuspid.reading.exam import Exam
 from cuspid.reading.models import open_model
-from cuspid.reading.reader import VERSION, CaseReader, shown
+from cuspid.reading.reader import CaseReader, shown
 from cuspid.reports.exports import formats_named
 from cuspid.reports.ledger import Ledger
+from cuspid.reports.prose import worded
 from cuspid.reports.save import PAGE, Rendered, ReportFolder, render
 from cuspid.vlm.questions import WORDINGS
 
@@ -100,6 +102,7 @@ class ReadingWorker:
 
     def read(self, case: Case) -> Rendered:
         reading = self.reader.read(case)
+        reading = replace(reading, report=worded(reading.report, self.reader.say))
         if self.formats is None:
             return Rendered(reading.report)
         return render(reading, case, self.reader.say, self.formats)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from cuspid.dental.conditions import Language, conditions, packaged
-from cuspid.dental.report import BUILTIN, DENTIST, Answer, Performance
-from cuspid.dental.teeth import Notation, to_notation
+from cuspid.dental.report import BUILTIN, DENTIST, Answer, Performance, Site
+from cuspid.dental.teeth import PRIMARY, Notation, is_upper, to_notation
 
 
 @cache
@@ -32,6 +32,20 @@ class Phrases:
     def teeth(self, numbers: Iterable[str | None]) -> str:
         return self.join(self.tooth(fdi) for fdi in numbers if fdi)
 
+    def tooth_kind(self, fdi: str) -> str:
+        """A tooth without its side, such as "an upper first molar"."""
+        kind = self(f"primary_{fdi[1]}" if fdi in PRIMARY else f"permanent_{fdi[1]}")
+        return self("an_upper" if is_upper(fdi) else "a_lower", kind=kind)
+
+    def site(self, site: Site) -> str:
+        """Its tooth, as far as that is known; empty if it names none."""
+        if site.tooth:
+            return self.tooth(site.tooth)
+        return self.tooth_kind(site.tooth_kind) if site.tooth_kind else ""
+
+    def sites(self, sites: Iterable[Site]) -> str:
+        return self.join(dict.fromkeys(filter(None, map(self.site, sites))))
+
     def task(self, task: str) -> str:
         known = conditions().get(task)
         return known.seen.get(self.lang, known.name(self.lang)) if known else task
@@ -39,6 +53,11 @@ class Phrases:
     def title(self, task: str) -> str:
         name = self.task(task)
         return name[:1].upper() + name[1:]
+
+    def view(self, view: str) -> str:
+        """Its name within a sentence."""
+        name = self(f"view_{view}")
+        return name if name[1:2].isupper() else name.lower()
 
     def source(self, source: str) -> str:
         return self(f"source_{source}") if source in (BUILTIN, DENTIST) else source
@@ -60,5 +79,9 @@ class Phrases:
         return self.answer(answer)
 
     def performance(self, measured: Performance) -> str:
-        line = self(f"performance_{measured.unit}", **measured.quoted.model_dump())
-        return f"{line} {self('model_labelled')}" if measured.model_labelled else line
+        lines = [self(f"performance_{measured.unit}", **measured.quoted.model_dump())]
+        if not measured.unseen_source:
+            lines.append(self("seen_source"))
+        if measured.model_labelled:
+            lines.append(self("model_labelled"))
+        return " ".join(lines)

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 from cuspid.dental.cephalometry import Scale, Unit
 from cuspid.dental.conditions import Language
+from cuspid.dental.evidence import Coded, Evidence, Value, coded
 from cuspid.dental.geometry import Box, Point
 from cuspid.dental.norms import Norm
 from cuspid.dental.teeth import Region
@@ -25,6 +26,18 @@ class _Record(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
 
+class _Warned(_Record):
+    warning_codes: list[Coded] = []
+    warnings: list[str] = []
+    """The same in words, once the report is worded."""
+
+    def warn(self, code: str, /, **values: Value) -> None:
+        self.warning_codes.append(coded(code, **values))
+
+    def warns_of(self, code: str) -> bool:
+        return any(warning.code == code for warning in self.warning_codes)
+
+
 class Tooth(_Record):
     fdi: str
     box: Box
@@ -38,7 +51,12 @@ class Site(_Record):
     """A place on an image that a finding refers to."""
 
     tooth: str | None = None
+    """An implant or a pontic has the number of its place, though no tooth is outlined there."""
+    tooth_kind: str | None = None
+    """In place of `tooth` where the side is in doubt: an FDI number, worded without its side."""
     box: Box | None = None
+    outline: list[Point] | None = None
+    """A lesion's border, within the box."""
     point: Point | None = None
     label: str | None = None
     """What a VLM called the box or point."""
@@ -62,6 +80,8 @@ class Performance(_Record):
     """The datasets."""
     model_labelled: bool = False
     """Whether the truth came from a model, not from people."""
+    unseen_source: bool = False
+    """Whether the images came from a source that gave none to training."""
 
     @property
     def quoted(self) -> Self:
@@ -91,7 +111,11 @@ class Finding(_Record):
     uncertain_sites: list[Site] = []
     """Further places in doubt, when the answer is `yes`."""
     regions: list[Region] = []
+    evidence: list[Evidence] = []
     rationale: str = ""
+    """The evidence in words, once the report is worded; or a VLM's own words."""
+    note: str = ""
+    """The dentist's own words."""
     borderline: bool = False
     """The deciding measurement is within its error of a cut-off."""
     experimental: bool = False
@@ -119,7 +143,7 @@ class Measurement(_Record):
     borderline: bool = False
 
 
-class ImageReport(_Record):
+class ImageReport(_Warned):
     """What was read from one image. Coordinates are pixels of the upright image."""
 
     path: str
@@ -137,7 +161,6 @@ class ImageReport(_Record):
     findings: list[Finding] = []
     not_assessed: list[str] = []
     """Tasks that suit this view and that no model answered."""
-    warnings: list[str] = []
 
 
 class SummaryItem(_Record):
@@ -197,7 +220,7 @@ class Problem(_Record):
     error: str
 
 
-class Report(_Record):
+class Report(_Warned):
     """One patient at one visit."""
 
     format: Literal[1] = 1
@@ -208,7 +231,6 @@ class Report(_Record):
     voting: list[Vote] = []
     usage: Usage | None = None
     problems: list[Problem] = []
-    warnings: list[str] = []
     skipped: list[str] = []
     """Files in the given folders that are not images."""
     norms: str | None = None
@@ -224,9 +246,3 @@ class Report(_Record):
 def answer_key(answer: Answer) -> str:
     """An answer as one string, for counting."""
     return (",".join(answer) or "none") if isinstance(answer, list) else answer
-
-
-def rationale(caption: str, think: list[str], answer: str) -> str:
-    """A rationale in OralGPT-Omni's three parts."""
-    steps = " ".join(think).replace(" \n", "\n").strip()
-    return f"<Caption>{caption}</Caption>\n<Think>{steps}</Think>\n<Answer>{answer}</Answer>"

@@ -1,5 +1,6 @@
 """The built-in reader as a benchmark's model. It answers only what it covers."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,10 +8,12 @@ from pathlib import Path
 
 from cuspid.datasets.questions import Question
 from cuspid.dental.conditions import conditions
+from cuspid.dental.photo_classes import photo_classes
 from cuspid.dental.report import Finding, ImageReport
 from cuspid.evaluation.asking import Batch, unreadable
 from cuspid.evaluation.facts import Facts
-from cuspid.evaluation.records import Prediction
+from cuspid.evaluation.records import Prediction, StatedAnswer
+from cuspid.evaluation.suites.metadent.suite import Classification
 from cuspid.imaging.picture import UnreadableImageError
 from cuspid.reading.reader import CaseReader
 from cuspid.vlm.presets import load_preset
@@ -26,6 +29,7 @@ _COUNT = re.compile(
 @dataclass(frozen=True)
 class BuiltinAnswerer:
     reader: CaseReader
+    suite: str
 
     def answers(self, batches: Sequence[Batch]) -> Iterator[Prediction]:
         for source, questions in batches:
@@ -39,19 +43,23 @@ class BuiltinAnswerer:
                 reader.read_picture(Path("image"), pictures[0])[0] if len(pictures) == 1 else None
             )
             for question in questions:
-                answer = report and (_task if question.task else _free)(question, report)
+                answer = self._answer(question, report) if report else None
                 yield answer or Prediction(id=question.id, covered=False)
+
+    def _answer(self, question: Question, report: ImageReport) -> Prediction | None:
+        if self.suite == Classification.name:
+            return _classes(question, report)
+        return _task(question, report) if question.task else _free(question, report)
 
 
 def _task(question: Question, report: ImageReport) -> Prediction | None:
     """An uncertain finding is an answer, and a wrong one."""
     task, findings = str(question.task), {finding.task: finding for finding in report.findings}
     if (members := conditions()[task].members) and findings.keys() >= set(members):
-        names = [
-            conditions()[m].name(question.lang) for m in members if findings[m].answer == "yes"
-        ]
-        normal = prompt_words(question.lang)["labels"]["normal"]
-        return Prediction(id=question.id, text="，".join(names) or normal)
+        present = [member for member in members if findings[member].answer == "yes"]
+        names = "，".join(conditions()[member].name(question.lang) for member in present)
+        text = names or prompt_words(question.lang)["labels"]["normal"]
+        return Prediction(id=question.id, text=text, stated=StatedAnswer(answer=present))
     if (finding := findings.get(task)) is None:
         return None
     labels = Asker(load_preset("dentvlm"), question.lang).labels(task)
@@ -60,12 +68,25 @@ def _task(question: Question, report: ImageReport) -> Prediction | None:
     return Prediction(
         id=question.id,
         text=f"{label}\n{_teeth(finding)}".strip(),
+        stated=StatedAnswer(
+            answer=None if finding.answer == "uncertain" else finding.answer,
+            regions=finding.regions if finding.answer == "yes" else [],
+        ),
         probabilities={} if yes is None else {"yes": yes, "no": 1 - yes},
     )
 
 
+def _classes(question: Question, report: ImageReport) -> Prediction | None:
+    """MetaDent's classes that hold a condition answered yes."""
+    if not report.findings:
+        return None
+    present = {finding.task for finding in report.findings if finding.answer == "yes"}
+    keys = [key for key, known in photo_classes().items() if present & set(known.conditions)]
+    return Prediction(id=question.id, text=json.dumps(keys), stated=StatedAnswer(answer=keys))
+
+
 def _free(question: Question, report: ImageReport) -> Prediction | None:
-    """Landmarks, the number of teeth, or the teeth with one condition."""
+    """Landmarks, the number of teeth, or the teeth with one condition, as text for a judge."""
     asked = question.text.lower()
     named = list(Facts(asked).stances)
     finding = next((f for f in report.findings if [f.task] == named), None)

@@ -81,6 +81,8 @@ class Grader:
             return Grade(None, "failed", None, note=prediction.error)
         if prediction and not prediction.covered:
             return Grade(None, "not_covered", None)
+        if prediction and prediction.stated:
+            return self.suite.grade_stated(question, prediction.stated)
         if verdict and verdict.score is None:
             return Grade(None, "not_judged", None, note=verdict.reason)
         reply = prediction.text[:MAX_REPLY] if prediction else ""

@@ -122,7 +122,7 @@ def answerer_for(
     settings: dict[str, Any] = {"blind": blind, "grounding": grounding, "wording": wording}
     if name == BUILTIN or grounding:
         settings["specialists"] = reader.specialists.digest()
-    answerer: Answerer = BuiltinAnswerer(reader)
+    answerer: Answerer = BuiltinAnswerer(reader, suite.name)
     if name != BUILTIN:
         model, prompts = open_model(name, options), Prompts.load(path_of(options.get("prompts")))
         asking = Asking(prompts, model.preset, wording)

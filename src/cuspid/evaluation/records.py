@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from cuspid.datasets.question_checks import Check
 from cuspid.datasets.questions import Question
 from cuspid.dental.report import Answer
+from cuspid.dental.teeth import Region
 from cuspid.vlm.parsing import answers
 
 RUN_FORMAT = 1
@@ -20,12 +21,26 @@ class _RunModel(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
 
+class StatedAnswer(_RunModel):
+    """An answer that was given as values, so that it needs no parsing."""
+
+    answer: Answer | None
+    """In the form of `Grade.parsed`. None if the model is uncertain."""
+    regions: list[Region] = []
+
+    @property
+    def parsed(self) -> answers.Parsed:
+        return answers.HEDGED if self.answer is None else answers.Parsed(self.answer)
+
+
 class Prediction(_RunModel):
     id: str
     text: str = ""
     """The reply, with coordinates in pixels of the original image."""
     raw: str | None = None
     """The reply as written, if its coordinates had to be converted."""
+    stated: StatedAnswer | None = None
+    """If given, this is graded. `text` then serves the authors' files and human readers."""
     error: str | None = None
     """A fault that is not the model's. The question is asked again on resume."""
     covered: bool = True

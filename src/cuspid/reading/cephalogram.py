@@ -6,10 +6,10 @@ from statistics import NormalDist
 import numpy as np
 
 from cuspid.dental.cephalometry import ALL_MEASURES, LANDMARKS, measure
+from cuspid.dental.evidence import AgainstNorm, Coded, Evidence, coded
 from cuspid.dental.geometry import Point
 from cuspid.dental.norms import Norms
-from cuspid.dental.phrases import Phrases
-from cuspid.dental.report import Finding, ImageReport, Measurement, rationale
+from cuspid.dental.report import Finding, ImageReport, Measurement
 from cuspid.reading.rating import rated
 from cuspid.specialists.frames import Array
 from cuspid.specialists.landmarks import find_landmarks
@@ -36,7 +36,6 @@ def read_cephalogram(
     pose: Pose,
     specialists: Specialists,
     norms: Norms,
-    say: Phrases,
 ) -> bool:
     """Fill in `image`. False, leaving it alone, if no head in profile is found."""
     coarse, fine = specialists["landmarks"], specialists["landmarks-fine"]
@@ -53,26 +52,28 @@ def read_cephalogram(
     image.measurements = compare(
         image.landmarks, pixel_mm, norms, coarse.settings.get("errors", {})
     )
-    findings = findings_from(image.measurements, len(image.landmarks), say)
+    findings = findings_from(image.measurements)
     image.findings += [rated(finding, coarse) for finding in findings]
 
-    image.warnings += map(say, pose.notes + ["faces_left"] * tracing.faces_left)
+    image.warning_codes += map(coded, pose.notes)
+    if tracing.faces_left:
+        image.warn("faces_left")
     if outside := [name for name in LANDMARKS if name not in tracing.points]:
-        image.warnings.append(say("landmarks_outside", names=say.join(outside)))
+        image.warn("landmarks_outside", names=outside)
     if unsure := [name for name, sure in tracing.confidence.items() if sure < SURE_LANDMARK]:
-        image.warnings.append(say("landmarks_unsure", names=say.join(unsure)))
-    image.warnings += scale_warnings(image, say)
+        image.warn("landmarks_unsure", names=unsure)
+    image.warning_codes += scale_warnings(image)
     return True
 
 
-def scale_warnings(image: ImageReport, say: Phrases) -> list[str]:
+def scale_warnings(image: ImageReport) -> list[Coded]:
     if image.scale is None:
-        return [say("no_scale")]
+        return [coded("no_scale")]
     keys = {"estimated": ["scale_estimated"], "at detector": ["scale_at_detector"]}
-    warnings = [say(key) for key in keys.get(image.scale.basis, [])]
+    warnings = [coded(key) for key in keys.get(image.scale.basis, [])]
     length = image.measurements.get("S-N")
     if length and not PLAUSIBLE_SN_MM[0] <= length.value <= PLAUSIBLE_SN_MM[1]:
-        warnings.append(say("scale_implausible", length=length.value))
+        warnings.append(coded("scale_implausible", length=length.value))
     return warnings
 
 
@@ -106,16 +107,11 @@ def side_chances(angle: Measurement) -> dict[str, float]:
     return {"low": below, "high": above, "within": 1 - below - above}
 
 
-def findings_from(
-    measurements: dict[str, Measurement], landmarks: int, say: Phrases
-) -> list[Finding]:
+def findings_from(measurements: dict[str, Measurement]) -> list[Finding]:
     """The skeletal class from ANB, and the four jaw positions from SNA and SNB."""
-    angles = {n: m for n, m in measurements.items() if n in ("SNA", "SNB", "ANB")}
-    values = say.join(f"{name} {angle.value:.1f}°" for name, angle in angles.items())
-    caption = say("ceph_caption", count=landmarks, values=values)
     findings = []
     for task, (name, side) in {"skeletal_classification": ("ANB", None), **JAW_TASKS}.items():
-        angle = angles.get(name)
+        angle = measurements.get(name)
         if not (angle and angle.norm and angle.status):
             continue
         norm, error = angle.norm, angle.error or 0
@@ -125,21 +121,24 @@ def findings_from(
         else:
             borderline = abs(angle.value - (norm.high if side == "high" else norm.low)) < error
             answer = "uncertain" if borderline else "yes" if angle.status == side else "no"
-        place = say(f"side_{angle.status}")
-        think = [
-            say(
-                "ceph_range", name=name, low=norm.low, high=norm.high, value=angle.value, side=place
-            ),
-            say("ceph_borderline" if borderline else "ceph_clear", error=error),
-            *([say("ceph_overcall")] if side and answer != "no" else []),
+        evidence: list[Evidence] = [
+            AgainstNorm(
+                name=name,
+                value=angle.value,
+                unit=angle.unit,
+                norm=norm,
+                error=angle.error,
+                borderline=borderline,
+            )
         ]
-        verdict = say("conclusion", task=say.title(task), answer=say.answer(answer))
+        if side and answer != "no":
+            evidence.append(coded("ceph_overcall"))
         findings.append(
             Finding(
                 task=task,
                 answer=answer,
                 probability=round(min(max(chances[side or angle.status], 0.01), 0.99), 3),
-                rationale=rationale(caption, think, verdict),
+                evidence=evidence,
                 borderline=borderline,
                 experimental=side is not None,
             )

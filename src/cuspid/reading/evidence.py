@@ -45,11 +45,13 @@ def evidence_text(image: ImageReport, lang: Language) -> str:
         )
         lines.append(words["evidence_measurements"].format(values=say.join(values)))
     for finding in (finding for finding in image.findings if not finding.is_vlm):
-        details = [say.teeth(site.tooth for site in finding.sites)]
+        details = [say.sites(finding.sites)]
         if finding.probability is not None and finding.answer not in ("no", "uncertain"):
             details.append(words["evidence_probability"].format(probability=finding.probability))
-        details += [say("borderline")] * finding.borderline
-        details += [say("experimental")] * finding.experimental
+        if finding.borderline:
+            details.append(say("borderline"))
+        if finding.experimental:
+            details.append(say("experimental"))
         verdict = say.verdict(finding.task, finding.answer)
         listed = "; ".join(filter(None, details))
         lines.append(
@@ -59,6 +61,5 @@ def evidence_text(image: ImageReport, lang: Language) -> str:
                 details=f" ({listed})" if listed else "",
             )
         )
-    doubts = (say(key) for key in ("child", "long_bridge"))
-    lines += [f"- {doubt}" for doubt in doubts if doubt in image.warnings]
+    lines += [f"- {say(code)}" for code in ("child", "long_bridge") if image.warns_of(code)]
     return "\n".join(lines)

@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from cuspid.dental.conditions import conditions, tasks_for
+from cuspid.dental.evidence import coded
 from cuspid.dental.geometry import Box
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import Finding, ImageReport, Usage
@@ -46,7 +47,8 @@ class Exam:
         """Add the model's findings and any warnings to `image`."""
         tasks = [task for task in tasks_for(image.view) if not self.tasks or task in self.tasks]
         if not tasks:
-            image.warnings += [self.say("no_task_suits")] if tasks_for(image.view) else []
+            if tasks_for(image.view):
+                image.warn("no_task_suits")
             return
         stated = picture.mirrored if self.mirrored is None else self.mirrored
         mirrored = stated if image.view in PHOTO_VIEWS else False
@@ -60,11 +62,10 @@ class Exam:
         )
         findings = sitting.run(tasks)
         image.findings += findings
-        image.warnings += map(self.say, sorted(sitting.locator.notes))
-        image.warnings += _conflicts(image, findings, self.say)
+        image.warning_codes += map(coded, sorted(sitting.locator.notes))
+        _warn_of_conflicts(image, findings)
         if failed := [finding.error for finding in findings if finding.error]:
-            counts = {"count": len(failed), "total": len(findings)}
-            image.warnings.append(self.say("vlm_failures", error=failed[0], **counts))
+            image.warn("vlm_failures", error=failed[0], count=len(failed), total=len(findings))
 
 
 @dataclass
@@ -231,14 +232,13 @@ def _rationale(reply: Reply) -> str:
     return text[:MAX_RATIONALE] + "…" * (reply.cut_off or len(text) > MAX_RATIONALE)
 
 
-def _conflicts(image: ImageReport, findings: list[Finding], say: Phrases) -> list[str]:
+def _warn_of_conflicts(image: ImageReport, findings: list[Finding]) -> None:
     """Disagreements with the specialists on what the summary does not list."""
-    warnings = []
     for finding in findings:
         answer = str(finding.answer)
         if finding.task == "tooth_count" and image.teeth and answer.isdigit():
             if int(answer) != len(image.teeth):
-                warnings.append(say("count_conflict", builtin=len(image.teeth), vlm=answer))
+                image.warn("count_conflict", builtin=len(image.teeth), vlm=answer)
         elif finding.task == "cephalometric_landmarks" and image.landmarks:
             tolerance = 0.1 * np.std(list(image.landmarks.values()), 0).sum()  # about 7 mm
             apart = [
@@ -247,5 +247,5 @@ def _conflicts(image: ImageReport, findings: list[Finding], say: Phrases) -> lis
                 if site.point and site.label and site.label in image.landmarks
                 and math.dist(site.point, image.landmarks[site.label]) > tolerance
             ]  # fmt: skip
-            warnings += [say("landmark_conflict", names=say.join(apart))] if apart else []
-    return warnings
+            if apart:
+                image.warn("landmark_conflict", names=apart)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cuspid.dental.evidence import Evidence, GapDoubts, ToothScores, ToothStance, coded
 from cuspid.dental.geometry import Box, bounds
-from cuspid.dental.phrases import Phrases
-from cuspid.dental.report import Finding, ImageReport, Site, Tooth, rationale
-from cuspid.dental.teeth import is_third_molar, is_upper, regions_of
+from cuspid.dental.report import Finding, ImageReport, Site, Tooth
+from cuspid.dental.teeth import is_third_molar, regions_of
 from cuspid.reading.rating import is_unfamiliar, rated
 from cuspid.specialists.arch import Stance, stances_of
 from cuspid.specialists.frames import Array, fit_within
@@ -42,7 +42,6 @@ def read_panoramic(
     *,
     looks_right: bool,
     specialists: Specialists,
-    say: Phrases,
 ) -> bool:
     """Fill in `image`. False, leaving it alone, if the pixels are not a panoramic after all.
 
@@ -52,7 +51,6 @@ def read_panoramic(
         pose: How the view model thinks it is turned. It is used if it gives the better reading.
         looks_right: Whether the view model is sure that this is a panoramic.
         specialists: The networks.
-        say: The report's language.
     """
     small = fit_within(grey, WORKING_SIDE)
     tries = {p: find_teeth(p.undo(small), specialists["teeth"]) for p in pose.candidates}
@@ -72,15 +70,15 @@ def read_panoramic(
         image.teeth.append(Tooth(fdi=tooth.fdi, box=box, outline=outline, confidence=confidence))
     stances = stances_of(found)
     mouth = mouth_findings(upright, found, specialists["dentition"])
-    writer = _PanoramicFindings(image, found, stances, say, displayed)
+    writer = _PanoramicFindings(image, found, stances, displayed)
     age = rated(writer.dentition(mouth), specialists["dentition"])
 
-    image.warnings += map(say, pose.notes)
+    image.warning_codes += map(coded, pose.notes)
     if is_childs(mouth, stances):
-        image.warnings.append(say("child"))
+        image.warn("child")
         image.findings.append(age)
         return True
-    image.warnings += _warnings(found, mouth, say)
+    _warn_of_numbering(image, found, mouth)
     gaps = find_gaps(found)
     for task, third in (("missing_tooth", False), ("absent_third_molar", True)):
         own = [gap for gap in gaps if is_third_molar(gap.fdi) == third]
@@ -105,124 +103,107 @@ def _classify_teeth(writer: "_PanoramicFindings", upright: Array, specialists: S
         for task, scores in read.scores.items()
         if task not in logits
     ]
-    image.warnings += [writer.say("unfamiliar")] * is_unfamiliar(read.distance, head)
+    if is_unfamiliar(read.distance, head):
+        image.warn("unfamiliar")
 
 
-def _warnings(found: Dentition, mouth: dict[str, float], say: Phrases) -> list[str]:
-    warnings = [] if found.teeth else [say("no_teeth_seen")]
+def _warn_of_numbering(image: ImageReport, found: Dentition, mouth: dict[str, float]) -> None:
+    if not found.teeth:
+        image.warn("no_teeth_seen")
     if mouth.get("long_bridge", 0) >= YES:
-        warnings.append(say("long_bridge"))
+        image.warn("long_bridge")
     if unsure := [fdi for fdi, tooth in found.teeth.items() if tooth.confidence < SURE_NUMBER]:
-        warnings.append(say("unsure_numbers", teeth=say.teeth(unsure)))
+        image.warn("unsure_numbers", teeth=unsure)
     if found.unnumbered:
-        warnings.append(say("unnumbered", count=len(found.unnumbered)))
-    return warnings
+        image.warn("unnumbered", count=len(found.unnumbered))
 
 
 @dataclass(frozen=True)
 class _PanoramicFindings:
-    """Turns evidence into findings."""
+    """Turns the networks' outputs into findings."""
 
     image: ImageReport
     found: Dentition
     stances: dict[str, Stance]
-    say: Phrases
     displayed: Callable[[Array], Array]
 
     def absence(self, task: str, gaps: list[Gap]) -> Finding:
-        say, by_reason = self.say, defaultdict(list)
-        for gap in gaps:
-            by_reason["gaps_sure" if gap.is_sure else f"doubt_{gap.main_doubt}"].append(gap.fdi)
-        think = [say(reason, teeth=say.teeth(teeth)) for reason, teeth in by_reason.items()]
+        doubts = GapDoubts(doubts={g.fdi: None if g.is_sure else g.main_doubt for g in gaps})
+        complete = coded("gaps_none" if task == "missing_tooth" else "third_molars_none")
         wanted = [
             tooth.confidence
             for fdi, tooth in self.found.teeth.items()
             if is_third_molar(fdi) == (task == "absent_third_molar")
         ]
-        return self._finding(
+        return _finding(
             task,
             [self._site(gap.fdi, gap.box, gap.probability) for gap in gaps if gap.is_sure],
             [self._site(gap.fdi, gap.box, gap.probability) for gap in gaps if not gap.is_sure],
             # Without a gap, a tooth can be missing only if one that was found is not what it seems.
             max(gap.probability for gap in gaps) if gaps else (1 - min(wanted)) / 2,
-            think or [say("gaps_none" if task == "missing_tooth" else "third_molars_none")],
+            [doubts if gaps else complete],
         )
 
     def per_tooth(
         self, task: str, scores: dict[str, float], boxes: dict[str, Box], network: Network
     ) -> Finding:
-        say, calibration = self.say, network.measured[task]
+        calibration = network.measured[task]
         chances = {
             fdi: round(float(calibration.probability(own)), 3) for fdi, own in scores.items()
         }
         for tooth in self.image.teeth:
             tooth.probabilities[task] = chances[tooth.fdi]
         sites: dict[str, list[Site]] = defaultdict(list)
-        listed, stands = [], []
+        flagged: dict[str, float] = {}
+        stands: list[Evidence] = []
         for fdi, chance in chances.items():
             stance = self.stances.get(fdi) if task == "impacted_tooth" else None
             if (answer := tooth_answer(task, fdi, chance, stance, calibration)) != "no":
                 sites[answer].append(self._site(fdi, boxes[fdi], chance))
-                listed.append(f"{say.tooth(fdi)} ({max(chance, 0.01):.0%})")
-                if stance and (notes := self._stance_notes(fdi, stance)):
-                    stands += ["\n" + say("tooth_named", tooth=say.tooth(fdi)), *notes]
+                flagged[fdi] = chance
+                if stance:
+                    stands.append(_stance_evidence(fdi, stance))
         top = max(chances, key=chances.__getitem__)
-        think = [
-            say("teeth_scores", scores=say.join(listed))
-            if listed
-            else say("tooth_highest", tooth=say.tooth(top), probability=max(chances[top], 0.01)),
-            say("band", low=calibration.low, high=calibration.high),
-            *stands,
-        ]
-        finding = self._finding(task, sites["yes"], sites["uncertain"], chances[top], think)
+        scored = ToothScores(
+            scores=flagged or {top: chances[top]},
+            flagged=bool(flagged),
+            low=calibration.low,
+            high=calibration.high,
+        )
+        finding = _finding(task, sites["yes"], sites["uncertain"], chances[top], [scored, *stands])
         return rated(finding, network)
 
-    def _stance_notes(self, fdi: str, stance: Stance) -> list[str]:
-        say, notes = self.say, []
-        if stance.tilt is not None and stance.tilt >= 20:
-            degrees, neighbour = 5 * round(stance.tilt / 5), say.tooth(stance.neighbour)
-            notes.append(say("tooth_tilt", degrees=degrees, neighbour=neighbour))
-        if stance.depth >= 0.12:
-            notes.append(say("tooth_depth", depth=round(stance.depth * 20) / 20))
-        if stance.is_germ and is_third_molar(fdi):
-            notes.append(say("tooth_germ", length=stance.length))
-        return notes
-
     def dentition(self, mouth: dict[str, float]) -> Finding:
-        stances = self.stances
-        say, task, chance = self.say, "mixed_dentition", mouth.get("mixed_dentition", 0)
+        stances, task, chance = self.stances, "mixed_dentition", mouth.get("mixed_dentition", 0)
         answer = "yes" if chance >= YES else "uncertain" if is_childs(mouth, stances) else "no"
-        think = [say("dentition_evidence", probability=chance, count=len(unerupted(stances)))]
-        verdict = say("conclusion", task=say.title(task), answer=say.answer(answer).lower())
-        reasons = rationale(self._caption(), think, verdict)
-        return Finding(task=task, answer=answer, probability=round(chance, 3), rationale=reasons)
-
-    def _caption(self) -> str:
-        count, upper = len(self.found.teeth), sum(map(is_upper, self.found.teeth))
-        return self.say("teeth_caption", count=count, upper=upper, lower=count - upper)
+        chance = round(chance, 3)
+        evidence = coded("dentition_evidence", probability=chance, count=len(unerupted(stances)))
+        return Finding(task=task, answer=answer, probability=chance, evidence=[evidence])
 
     def _site(self, fdi: str, box: Box, probability: float) -> Site:
         shown = bounds(self.displayed(np.reshape(box, (2, 2))).tolist())
         return Site(tooth=fdi, box=shown, probability=round(probability, 3))
 
-    def _finding(
-        self, task: str, sure: list[Site], doubtful: list[Site], top: float, think: list[str]
-    ) -> Finding:
-        say = self.say
-        answer = "yes" if sure else "uncertain" if doubtful else "no"
-        verdict = [
-            say("conclusion_teeth", task=say.title(task), teeth=say.teeth(s.tooth for s in sure))
-            if sure
-            else "",
-            say("conclusion_doubt", teeth=say.teeth(s.tooth for s in doubtful)) if doubtful else "",
-        ]
-        plain = say("conclusion", task=say.title(task), answer=say.answer(answer).lower())
-        return Finding(
-            task=task,
-            answer=answer,
-            probability=round(top, 3),
-            sites=sure or doubtful,
-            uncertain_sites=doubtful if sure else [],
-            regions=regions_of(site.tooth for site in sure or doubtful if site.tooth),
-            rationale=rationale(self._caption(), think, " ".join(verdict).strip() or plain),
-        )
+
+def _stance_evidence(fdi: str, stance: Stance) -> ToothStance:
+    return ToothStance(
+        tooth=fdi,
+        neighbour=stance.neighbour,
+        tilt=round(stance.tilt, 1) if stance.tilt is not None and stance.tilt >= 20 else None,
+        depth=round(stance.depth, 3) if stance.depth >= 0.12 else None,
+        germ_length=round(stance.length, 3) if stance.is_germ and is_third_molar(fdi) else None,
+    )
+
+
+def _finding(
+    task: str, sure: list[Site], doubtful: list[Site], top: float, evidence: list[Evidence]
+) -> Finding:
+    return Finding(
+        task=task,
+        answer="yes" if sure else "uncertain" if doubtful else "no",
+        probability=round(top, 3),
+        sites=sure or doubtful,
+        uncertain_sites=doubtful if sure else [],
+        regions=regions_of(site.tooth for site in sure or doubtful if site.tooth),
+        evidence=evidence,
+    )

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cuspid.dental.evidence import ClassShares, ImageScore, Located, coded
 from cuspid.dental.geometry import Box, bounds
-from cuspid.dental.phrases import Phrases
-from cuspid.dental.report import Finding, ImageReport, Site, rationale
+from cuspid.dental.report import Finding, ImageReport, Site
 from cuspid.reading.rating import is_unfamiliar, rated
 from cuspid.specialists import bite
 from cuspid.specialists.frames import Array
@@ -16,7 +16,7 @@ from cuspid.specialists.runtime import Network, Specialists
 from cuspid.specialists.view import Pose
 
 
-def settle_view(image: ImageReport, seen: PhotoView, mirrored: bool | None, say: Phrases) -> None:
+def settle_view(image: ImageReport, seen: PhotoView, mirrored: bool | None) -> None:
     """Name a plain photo's view. A stated view stands; the pixels alone leave the side in doubt."""
     shown = OTHER_SIDE.get(seen.view, seen.view) if mirrored else seen.view
     stated = image.view != "photo" or image.view_source == "option"
@@ -24,22 +24,22 @@ def settle_view(image: ImageReport, seen: PhotoView, mirrored: bool | None, say:
         image.view, image.view_source = shown, "pixels"
     elif "photo" not in (shown, image.view) and shown != image.view and seen.score >= CLEAR:
         key = "side_disputed" if OTHER_SIDE.get(shown) == image.view else "view_disputed"
-        image.warnings.append(say(key, view=say(f"view_{shown}").lower()))
+        image.warn(key, view=shown)
     if image.view in ("left", "right"):
         if stated or mirrored is not None:
             image.side = image.view
         else:
-            image.warnings.append(say("side_unknown"))
+            image.warn("side_unknown")
     if seen.turns:
-        image.warnings.append(say("photo_turned"))
+        image.warn("photo_turned")
 
 
 def read_photo(
-    image: ImageReport, pixels: Array, seen: PhotoView, specialists: Specialists, say: Phrases
+    image: ImageReport, pixels: Array, seen: PhotoView, specialists: Specialists
 ) -> None:
     pose = Pose(seen.turns)
     upright = pose.undo(pixels)
-    writer = _PhotoFindings(image, Look.at(upright, specialists["backbone"]), pose, say)
+    writer = _PhotoFindings(image, Look.at(upright, specialists["backbone"]), pose)
     teeth, unlike_teeth = writer.conditions(
         specialists["photo-findings"], specialists.locator_of("photo-findings")
     )
@@ -48,14 +48,16 @@ def read_photo(
     if (seen.view if image.view == "photo" else image.view) in ("left", "right"):
         image.findings += writer.angle_classes(upright, specialists)
     image.findings += mucosa
-    image.warnings += [say("unfamiliar")] * (unlike_teeth and unlike_mucosa)
+    if unlike_teeth and unlike_mucosa:
+        image.warn("unfamiliar")
 
 
-def read_slide(image: ImageReport, pixels: Array, specialists: Specialists, say: Phrases) -> None:
-    writer = _PhotoFindings(image, Look.at(pixels, specialists["backbone"]), Pose(), say)
+def read_slide(image: ImageReport, pixels: Array, specialists: Specialists) -> None:
+    writer = _PhotoFindings(image, Look.at(pixels, specialists["backbone"]), Pose())
     findings, unlike = writer.conditions(specialists["histology"])
     image.findings += findings
-    image.warnings += [say("unfamiliar")] * unlike
+    if unlike:
+        image.warn("unfamiliar")
 
 
 @dataclass(frozen=True)
@@ -65,13 +67,12 @@ class _PhotoFindings:
     image: ImageReport
     look: Look
     pose: Pose
-    say: Phrases
 
     def conditions(
         self, head: Network, locator: Network | None = None
     ) -> tuple[list[Finding], bool]:
         """Also whether the image is unlike those that the head was trained on."""
-        say, impression = self.say, self.look.impression(head, locator)
+        impression = self.look.impression(head, locator)
         findings = []
         for task, score in impression.scores.items():
             calibration = head.measured[task]
@@ -82,29 +83,27 @@ class _PhotoFindings:
         influence = self.look.influence(head) if flagged else {}
         for finding in findings:
             band = head.measured[finding.task]
-            think = [
-                say("image_score", probability=max(finding.probability or 0, 0.01)),
-                say("band", low=band.low, high=band.high),
-            ]
+            score = ImageScore(probability=finding.probability or 0, low=band.low, high=band.high)
+            finding.evidence.append(score)
             if finding.answer != "no":
-                think.append(self._place(finding, impression.responses, influence[finding.task]))
-            self._explain(rated(finding, head), think)
+                self._place(finding, impression.responses, influence[finding.task])
+            rated(finding, head)
         return findings, is_unfamiliar(impression.distance, head)
 
-    def _place(self, finding: Finding, responses: dict[str, Array], influence: Array) -> str:
+    def _place(self, finding: Finding, responses: dict[str, Array], influence: Array) -> None:
         response = responses.get(finding.task)
         boxes = [] if response is None else boxes_in(response, (1000, 1000))
         finding.sites = [Site(box=self._displayed(box, (1000, 1000))) for box in boxes]
         cells = responses[finding.task] if boxes else influence
         finding.heat_map = heat_map(np.rot90(cells, self.pose.turns))
-        return self.say("photo_boxes", count=len(boxes)) if boxes else self.say("photo_heat")
+        finding.evidence.append(Located(by="boxes" if boxes else "heat_map", count=len(boxes)))
 
     def angle_classes(self, upright: Array, specialists: Specialists) -> list[Finding]:
-        say, head, size = self.say, specialists["bite"], (upright.shape[1], upright.shape[0])
+        head, size = specialists["bite"], (upright.shape[1], upright.shape[0])
         pairs, scores = bite.read_bite(upright, self.look.grid, specialists)
         findings = []
         for task, pair in zip(bite.TASKS, pairs, strict=True):
-            finding, think = Finding(task=task, answer="uncertain"), [say(f"hidden_{task}")]
+            finding = Finding(task=task, answer="uncertain", evidence=[coded(f"hidden_{task}")])
             if task in scores:
                 calibration = head.measured[task]
                 shares = calibration.shares(scores[task])
@@ -112,19 +111,11 @@ class _PhotoFindings:
                     finding.answer = bite.CLASSES[shares.argmax()]
                     finding.probability = round(min(float(shares.max()), 0.99), 3)
                 finding.sites = [Site(box=self._displayed(pair.box, size))]
-                named = zip(bite.CLASSES, shares, strict=True)
-                listed = say.join(f"{say.answer(name)} {share:.0%}" for name, share in named)
-                think = [say(f"found_{task}"), say("class_scores", scores=listed)]
-            findings.append(self._explain(rated(finding, head), think))
+                named = dict(zip(bite.CLASSES, shares.astype(float).round(3).tolist(), strict=True))
+                finding.evidence = [coded(f"found_{task}"), ClassShares(shares=named)]
+            findings.append(rated(finding, head))
         return findings
 
     def _displayed(self, box: Box, size_wh: tuple[int, int]) -> Box:
         fractions = self.pose.restore((np.reshape(box, (2, 2)) / size_wh).clip(0, 1), (1, 1))
         return bounds((fractions * (self.image.width, self.image.height)).round(1).tolist())
-
-    def _explain(self, finding: Finding, think: list[str]) -> Finding:
-        say, task = self.say, finding.task
-        caption = say("image_caption", view=say(f"view_{self.image.view}"))
-        verdict = say("conclusion", task=say.title(task), answer=say.verdict(task, finding.answer))
-        finding.rationale = rationale(caption, think, verdict)
-        return finding

@@ -81,3 +81,8 @@ def tooth_chart(image: ImageReport) -> list[ChartCell]:
             if _RANK.index(state) > _RANK.index(cell.state):
                 cell.state, cell.site, cell.task = state, site.box, finding.task
     return list(cells.values())
+
+
+def is_charted(image: ImageReport) -> bool:
+    """Whether it has numbered teeth, or a numbered gap, as toothless jaws have."""
+    return any(cell.state != "unassessed" for cell in tooth_chart(image))

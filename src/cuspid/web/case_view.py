@@ -7,6 +7,7 @@ from cuspid.dental.geometry import Box, Point
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import Finding, ImageReport, Problem
 from cuspid.reports import chart, overlays
+from cuspid.reports.prose import rationale, worded_image
 from cuspid.vlm.parsing.sections import split_sections
 from cuspid.workspace.case_reading import OpenCase, OpenImage
 from cuspid.workspace.case_text import chart_note
@@ -103,6 +104,7 @@ def case_view(case: OpenCase, say: Phrases) -> CaseView:
 
 def _image_view(image: OpenImage, say: Phrases) -> CaseImageView:
     row, result = image.row, image.result
+    report = worded_image(result.report, say) if result else None
     return CaseImageView(
         id=row.id,
         name=row.name,
@@ -112,14 +114,19 @@ def _image_view(image: OpenImage, say: Phrases) -> CaseImageView:
         setup=image.setup,
         corrections=image.corrections,
         error=row.error,
-        report=result.report if result else None,
-        findings=[_finding_view(f, result, say) for f in result.report.findings] if result else [],
+        report=report,
+        findings=[_finding_view(f, result, say) for f in report.findings]
+        if result and report
+        else [],
         drawing=_drawing(result.report) if result else Drawing(),
     )
 
 
 def _finding_view(finding: Finding, result: Corrected, say: Phrases) -> FindingView:
     proposed = result.proposed.get(finding.task)
+    if proposed:
+        words = rationale(proposed, result.report, say)
+        proposed = proposed.model_copy(update={"rationale": words})
     parts = split_sections(proposed.rationale if proposed else "")
     reasons = {"caption": parts.caption, "think": parts.think, "answer": parts.answer}
     measured = proposed and proposed.performance
@@ -137,7 +144,7 @@ def _finding_view(finding: Finding, result: Corrected, say: Phrases) -> FindingV
 
 def _drawing(image: ImageReport) -> Drawing:
     drawing, size = Drawing(), max(image.width, image.height) / 60
-    if image.view == "panoramic":
+    if chart.is_charted(image):
         cells = chart.tooth_chart(image)
         labels = {cell.fdi: at for cell, at in overlays.tooth_labels(cells, size)}
         drawing.sides = overlays.side_marks(image, size) if image.teeth else {}

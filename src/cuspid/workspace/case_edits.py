@@ -13,7 +13,6 @@ from cuspid.workspace.pictures import Motion, moved_corrections, moved_setup
 from cuspid.workspace.records import Corrections, Details, Setup
 from cuspid.workspace.schema import CaseImage
 from cuspid.workspace.store import NotFoundError, Workspace, fetch, now
-from cuspid.workspace.wording import WorkspacePhrases
 
 
 class CaseEdit:
@@ -66,7 +65,7 @@ class CaseEdit:
         with changing(*self._case) as (session, case):
             for image in (image for image in images_of(session, case.id) if not image.error):
                 own = Corrections.model_validate(image.corrections)
-                for finding in corrected(_reading(image), own, norms, WorkspacePhrases()).awaiting:
+                for finding in corrected(_reading(image), own, norms).awaiting:
                     own.reviews[finding.task] = acceptance(finding)
                 image.corrections = own.model_dump(mode="json")
             case.signed_by, case.signed_at = self._by, now()

@@ -84,7 +84,9 @@ def _measurements(report: Report) -> dict[str, Measurement]:
     return next((image.measurements for image in report.images if image.measurements), {})
 
 
-def changes_between(before: Report, after: Report, say: Phrases) -> Changes:
+def changes_between(earlier: OpenCase, latest: OpenCase, say: Phrases) -> Changes:
+    before, after = earlier.report, latest.report
+
     def stated(report: Report, wanted: SummaryItem) -> str | None:
         """Without the views: another set of photos is not a change in the mouth."""
         own = (i for i in wording.rows(report) if (i.task, i.side) == (wanted.task, wanted.side))

@@ -200,7 +200,6 @@ def index_case(session: Session, case: StoredCase) -> None:
             ImageReport.model_validate(image.reading),
             Corrections.model_validate(image.corrections),
             default_norms(),
-            WorkspacePhrases(),
         ).report
         for image in images
         if image.reading

@@ -5,9 +5,9 @@ from typing import Literal
 
 from cuspid.dental.cephalometry import LANDMARKS, Scale
 from cuspid.dental.conditions import conditions
+from cuspid.dental.evidence import coded
 from cuspid.dental.norms import Norms
-from cuspid.dental.phrases import Phrases
-from cuspid.dental.report import DENTIST, Finding, ImageReport, Site, rationale
+from cuspid.dental.report import DENTIST, Finding, ImageReport, Site
 from cuspid.dental.teeth import PERMANENT, arch_of, is_third_molar, regions_of
 from cuspid.errors import CuspidError
 from cuspid.reading.cephalogram import compare, findings_from, scale_warnings
@@ -32,19 +32,19 @@ class Corrected:
         return [f for f in flagged if self.states[f.task] == "open" and not f.experimental]
 
 
-def corrected(reading: ImageReport, changes: Corrections, norms: Norms, say: Phrases) -> Corrected:
+def corrected(reading: ImageReport, changes: Corrections, norms: Norms) -> Corrected:
     image = reading.model_copy(deep=True)
     if changes.numbers and image.teeth:
-        _renumber(image, changes.numbers, say)
+        _renumber(image, changes.numbers)
     if changes.ruler or (changes.landmarks and image.view == "lateral"):
-        _remeasure(image, changes, norms, say)
+        _remeasure(image, changes, norms)
     proposed = {finding.task: finding for finding in image.findings}
     final = dict(proposed)
     states: dict[str, State] = dict.fromkeys(proposed, "open")
     for task, review in changes.reviews.items():
         model = proposed.get(task)
         if review.verdict != "accepted":
-            final[task] = _dentists(task, review, image, say)
+            final[task] = _dentists(task, review, image)
             states[task] = review.verdict if model else "added"
         elif model and _agrees(model, review):
             states[task] = "accepted"
@@ -65,31 +65,31 @@ def _agrees(finding: Finding, review: Review) -> bool:
     return finding.answer == review.answer and teeth - {None} == accepted - {None}
 
 
-def _dentists(task: str, review: Review, image: ImageReport, say: Phrases) -> Finding:
+def _dentists(task: str, review: Review, image: ImageReport) -> Finding:
     boxes = {tooth.fdi: tooth.box for tooth in image.teeth if task not in ABSENCES}
     places = [] if review.answer == "no" else review.places
     sites = [Site(tooth=p.tooth, box=p.box or boxes.get(p.tooth or "")) for p in places]
-    verdict = say("conclusion", task=say.title(task), answer=say.verdict(task, review.answer))
     return Finding(
         task=task,
         answer=review.answer,
         source=DENTIST,
         sites=sites,
         regions=regions_of(site.tooth for site in sites if site.tooth),
-        rationale=rationale(say(f"dentist_{review.verdict}"), [review.note], verdict),
+        evidence=[coded(f"dentist_{review.verdict}")],
+        note=review.note.strip(),
     )
 
 
-def _renumber(image: ImageReport, numbers: dict[str, str | None], say: Phrases) -> None:
+def _renumber(image: ImageReport, numbers: dict[str, str | None]) -> None:
     found = {tooth.fdi for tooth in image.teeth}
     numbers = {old: new for old, new in numbers.items() if old in found}
     kept = [(numbers.get(tooth.fdi, tooth.fdi), tooth) for tooth in image.teeth]
     image.teeth = [tooth.model_copy(update={"fdi": fdi}) for fdi, tooth in kept if fdi]
     taken = {tooth.fdi for tooth in image.teeth}
-    changes = (
-        f"{say.tooth(old)} → {say.tooth(new) if new else '×'}" for old, new in numbers.items()
-    )
-    image.warnings.append(say("renumbered", changes=say.join(changes)))
+    if changed := [f"{old}>{new}" for old, new in numbers.items() if new]:
+        image.warn("renumbered", renumberings=changed)
+    if dropped := [old for old, new in numbers.items() if not new]:
+        image.warn("not_teeth", teeth=dropped)
 
     def following(sites: list[Site], task: str) -> list[Site]:
         if task in ABSENCES:
@@ -112,31 +112,31 @@ def _renumber(image: ImageReport, numbers: dict[str, str | None], say: Phrases) 
             finding.answer, finding.probability = answer, None
         finding.sites, finding.uncertain_sites = sure or doubtful, doubtful if sure else []
         finding.regions = regions_of(site.tooth for site in finding.sites if site.tooth)
-        caption = f"<Caption>{say('rationale_renumbered')} "
-        finding.rationale = finding.rationale.replace("<Caption>", caption, 1)
+        finding.evidence.insert(0, coded("rationale_renumbered"))
 
 
-def _remeasure(image: ImageReport, changes: Corrections, norms: Norms, say: Phrases) -> None:
-    outdated = scale_warnings(image, say)
+def _remeasure(image: ImageReport, changes: Corrections, norms: Norms) -> None:
+    outdated = {warning.code for warning in scale_warnings(image)}
     if changes.ruler:
         image.scale = Scale(pixel_mm=changes.ruler.pixel_mm, basis="given")
     if image.view != "lateral":
         return
-    measured = {finding.task for finding in findings_from(image.measurements, 0, say)}
+    measured = {finding.task for finding in findings_from(image.measurements)}
     before = {finding.task: finding for finding in image.findings}
     errors = {name: own.error for name, own in image.measurements.items() if own.error}
     image.landmarks |= changes.landmarks
     pixel_mm = image.scale.pixel_mm if image.scale else None
     image.measurements = compare(image.landmarks, pixel_mm, norms, errors)
     image.findings = [finding for finding in image.findings if finding.task not in measured]
-    for finding in findings_from(image.measurements, len(image.landmarks), say):
+    for finding in findings_from(image.measurements):
         if old := before.get(finding.task):  # its figures hold for the model's own points
             finding.experimental = old.experimental
             finding.performance = None if changes.landmarks.keys() & LANDMARKS else old.performance
         image.findings.append(finding)
-    image.warnings = [w for w in image.warnings if w not in outdated] + scale_warnings(image, say)
+    kept = [warning for warning in image.warning_codes if warning.code not in outdated]
+    image.warning_codes = kept + scale_warnings(image)
     if "Wits" in image.measurements:
-        image.warnings.append(say("wits_plane"))
+        image.warn("wits_plane")
 
 
 def renumbered(

@@ -71,7 +71,7 @@ def corrections_dataset(workspace: Workspace, out: Path) -> Dataset | None:
     items, groups, patients, reader = [], [], dict[str, int](), CaseReader(say=WorkspacePhrases())
     for case_id in ids:
         with suppress(NotFoundError):  # deleted meanwhile
-            case = open_case(workspace, reader, case_id, reword=False)
+            case = open_case(workspace, reader, case_id)
             own = case.details.patient.strip().casefold()
             patient = f"patient-{patients.setdefault(own, case_id) if own else case_id}"
             for image, result in case.read:

@@ -88,7 +88,7 @@ class CaseImage(_StoredImage, Base):
     reading: Mapped[Json | None]
     """The model's own report, never edited. None while it waits to be read."""
     wordings: Mapped[Json] = mapped_column(default=dict)
-    """The reading's sentences, by language and notation."""
+    """Of a reading that was stored without evidence: its sentences, by language and notation."""
     error: Mapped[str | None]
 
 

@@ -26,6 +26,10 @@ performance_tooth:
   en: "Sensitivity {sensitivity:.0%}, specificity {specificity:.0%} per tooth ({data}; {positives} true cases)."
   zh: "按牙计，灵敏度{sensitivity:.0%}，特异度{specificity:.0%}（{data}；阳性{positives}例）。"
 model_labelled: {en: "The reference was model-labelled.", zh: "参考标注由模型给出。"}
+seen_source:
+  en: "These images came from the sources that it was trained on; expect less from other clinics."
+  zh: "这些图像来自其训练数据来源，用于其他机构时可能更低。"
+seen_source_brief: {en: "on its training sources", zh: "测自训练数据来源"}
 model_labelled_brief: {en: "against model labels", zh: "以模型标注为参考"}
 performance: {en: "Measured", zh: "实测性能"}
 sensitivity: {en: "Sensitivity", zh: "灵敏度"}
@@ -54,6 +58,21 @@ upper_left_posterior: {en: "upper left posterior", zh: "上牙列左侧后牙区
 lower_right_posterior: {en: "lower right posterior", zh: "下牙列右侧后牙区"}
 lower_anterior: {en: "lower anterior", zh: "下牙列前牙区"}
 lower_left_posterior: {en: "lower left posterior", zh: "下牙列左侧后牙区"}
+an_upper: {en: "an upper {kind}", zh: "一侧上颌{kind}"}
+a_lower: {en: "a lower {kind}", zh: "一侧下颌{kind}"}
+permanent_1: {en: "central incisor", zh: "中切牙"}
+permanent_2: {en: "lateral incisor", zh: "侧切牙"}
+permanent_3: {en: "canine", zh: "尖牙"}
+permanent_4: {en: "first premolar", zh: "第一前磨牙"}
+permanent_5: {en: "second premolar", zh: "第二前磨牙"}
+permanent_6: {en: "first molar", zh: "第一磨牙"}
+permanent_7: {en: "second molar", zh: "第二磨牙"}
+permanent_8: {en: "third molar", zh: "第三磨牙"}
+primary_1: {en: "primary central incisor", zh: "乳中切牙"}
+primary_2: {en: "primary lateral incisor", zh: "乳侧切牙"}
+primary_3: {en: "primary canine", zh: "乳尖牙"}
+primary_4: {en: "primary first molar", zh: "第一乳磨牙"}
+primary_5: {en: "primary second molar", zh: "第二乳磨牙"}
 unit_deg: {en: "°", zh: "°"}
 unit_mm: {en: " mm", zh: " mm"}
 unit_%: {en: "%", zh: "%"}
@@ -66,8 +85,8 @@ synthetic:
   en: "Synthetic demo. Each image is an average of more than 100 radiographs and shows no real patient. The findings come from the real models."
   zh: "合成演示：每张图像均为一百余张X线片的平均图像，不对应任何真实患者。结论由实际模型得出。"
 several_patients:
-  en: "These files may hold more than one patient or visit ({reason}). If each sub-folder is one patient, use --patients; to read every image on its own, use --each."
-  zh: "这些文件可能来自多位患者或多次就诊（{reason}）。若每个子文件夹对应一位患者，请使用 --patients；若要逐张单独阅片，请使用 --each。"
+  en: "These files may hold more than one patient or visit ({reason_phrase}). If each sub-folder is one patient, use --patients; to read every image on its own, use --each."
+  zh: "这些文件可能来自多位患者或多次就诊（{reason_phrase}）。若每个子文件夹对应一位患者，请使用 --patients；若要逐张单独阅片，请使用 --each。"
 reason_repeated_view: {en: "{view}: {count} images", zh: "{view}共{count}张"}
 reason_repeated_folders:
   en: "sub-folders repeat the same files or views"
@@ -97,7 +116,7 @@ mistagged_colour:
   en: "The file is tagged YBR but holds RGB values, so it was shown as RGB."
   zh: "文件标记为YBR，实际为RGB数据，已按RGB显示。"
 beyond_reader:
-  en: "{view}: beyond the built-in reader, which reads panoramics, cephalograms, photos and histology. Nothing was assessed."
+  en: "This {view} is beyond the built-in reader, which reads panoramics, cephalograms, photos and histology. Nothing was assessed."
   zh: "{view}：超出内置阅片模型的范围（仅支持全景片、头颅侧位片、口内照和组织病理图像），未作任何评估。"
 series:
   en: "This is the first of {count} files in its series."
@@ -178,6 +197,25 @@ scale_at_detector:
 scale_implausible:
   en: "The scale makes S-N {length:.0f} mm long, which is not plausible. Check it before using any millimetre value."
   zh: "按此比例S-N长{length:.0f} mm，不合常理。使用任何毫米值之前请先核对比例。"
+verbatim: {en: "{text}", zh: "{text}"}
+first_slice_only:
+  en: "Of a CT series, only the first file was kept."
+  zh: "CT序列仅保留了第一个文件。"
+first_wording:
+  en: "This image was read by an earlier version, so its text stays as first written ({notation_phrase})."
+  zh: "该图像由旧版本阅片，文字保持原样（{notation_phrase}）。"
+
+# Corrections
+dentist_edited: {en: "Entered by the dentist.", zh: "由医师录入。"}
+dentist_rejected: {en: "The dentist rejected the model's answer.", zh: "医师否定了模型的结论。"}
+renumbered: {en: "The dentist corrected tooth numbers: {renumberings}.", zh: "医师已更正牙位：{renumberings}。"}
+not_teeth: {en: "The dentist marked these as not being teeth: {teeth}.", zh: "医师已标明以下并非牙齿：{teeth}。"}
+rationale_renumbered:
+  en: "(The tooth numbers here are from before they were corrected.)"
+  zh: "（此处为更正之前的牙位。）"
+wits_plane:
+  en: "Wits is measured along the plane through the molar and second premolar cusps. Moving one pair by 1 mm can change it by 3 mm."
+  zh: "Wits值沿磨牙与第二前磨牙牙尖连成的平面测量。任一对牙尖移动1 mm，该值可变化约3 mm。"
 
 # Rationales
 teeth_caption:
@@ -222,10 +260,13 @@ image_caption: {en: "{view}.", zh: "{view}。"}
 image_score:
   en: "The classifier gives {probability:.0%} for the whole image."
   zh: "分类器对整幅图像给出的概率为{probability:.0%}。"
-photo_boxes:
+located_boxes:
   en: "Areas that the locator boxed: {count}."
   zh: "定位模型框出了{count}处区域。"
-photo_heat:
+located_outlines:
+  en: "Areas that the model outlined: {count}."
+  zh: "模型勾画了{count}处区域。"
+located_heat_map:
   en: "The heat map shows which parts raise the score; it is not a lesion's outline."
   zh: "热图显示使得分升高的区域，并非病损的轮廓。"
 found_angles_classification:
@@ -254,20 +295,20 @@ conclusion: {en: "{task}: {answer}.", zh: "{task}：{answer}。"}
 conclusion_teeth: {en: "{task}: {teeth}.", zh: "{task}：{teeth}。"}
 conclusion_doubt: {en: "Uncertain: {teeth}.", zh: "不确定：{teeth}。"}
 ceph_caption:
-  en: "{count} landmarks were placed. {values}."
-  zh: "已定位{count}个标志点。{values}。"
+  en: "{count} landmarks were placed."
+  zh: "已定位{count}个标志点。"
 ceph_range:
-  en: "The usual range of {name} is {low:g}° to {high:g}°; {value:.1f}° is {side}."
-  zh: "{name}的正常范围为{low:g}°至{high:g}°；{value:.1f}°{side}。"
+  en: "The usual range of {name} is {low:g}{unit} to {high:g}{unit}; {value:.1f}{unit} is {side}."
+  zh: "{name}的正常范围为{low:g}{unit}至{high:g}{unit}；{value:.1f}{unit}{side}。"
 side_low: {en: "below it", zh: "低于该范围"}
 side_within: {en: "within it", zh: "在该范围内"}
 side_high: {en: "above it", zh: "高于该范围"}
 ceph_borderline:
-  en: "That is within the measurement error ({error:.1f}°) of a cut-off, so it is borderline."
-  zh: "该值与界值之差小于测量误差（{error:.1f}°），属临界。"
+  en: "That is within the measurement error ({error:.1f}{unit}) of a cut-off, so it is borderline."
+  zh: "该值与界值之差小于测量误差（{error:.1f}{unit}），属临界。"
 ceph_clear:
-  en: "That is further from the cut-off than the measurement error ({error:.1f}°)."
-  zh: "该值与界值之差大于测量误差（{error:.1f}°）。"
+  en: "That is further from the cut-off than the measurement error ({error:.1f}{unit})."
+  zh: "该值与界值之差大于测量误差（{error:.1f}{unit}）。"
 ceph_overcall:
   en: "Textbook ranges flag most orthodontic patients, and the angle also moves with the slope of S-N."
   zh: "教科书范围会使多数正畸患者被判为异常，且该角度也受S-N平面倾斜度影响。"

@@ -11,7 +11,7 @@ from typing import Any
 from cuspid.datasets.questions import Benchmark, Question
 from cuspid.evaluation.judges.protocol import Kind
 from cuspid.evaluation.prompts import Prompts
-from cuspid.evaluation.records import Grade, Graded, Verdict
+from cuspid.evaluation.records import Grade, Graded, StatedAnswer, Verdict
 from cuspid.evaluation.suites.published import Published
 from cuspid.stats.tally import Tally
 from cuspid.vlm.parsing.options import parse_option, truth_letters
@@ -65,6 +65,10 @@ class Suite(ABC):
     @abstractmethod
     def grade(self, question: Question, reply: str, verdict: Verdict | None) -> Grade:
         """`verdict` is None for a closed question, and for an open one that was not answered."""
+
+    def grade_stated(self, question: Question, stated: StatedAnswer) -> Grade:
+        """For the suites that the built-in reader answers with values."""
+        raise NotImplementedError
 
     def metrics(self, items: Sequence[Graded]) -> dict[str, Tally]:
         """Those that are not means of the grades' values, or counts of their calls."""

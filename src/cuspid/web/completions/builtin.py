@@ -10,6 +10,7 @@ from cuspid.evaluation.facts import Facts
 from cuspid.reading.cases import find_cases
 from cuspid.reading.reader import CaseReader
 from cuspid.reports.exports.record import summary_line, summary_lines
+from cuspid.reports.prose import worded
 from cuspid.specialists.runtime import Specialists
 from cuspid.vlm.protocol import Reply
 from cuspid.web.completions.request import ChatRequest, RefusalError
@@ -33,7 +34,7 @@ class BuiltinChat:
             raise RefusalError("The DICOM tags show several patients or visits.", param="messages")
         question, case.name = asked.messages[-1].text[:MAX_QUESTION], "request"
         say = Phrases("zh" if CHINESE.search(question) else "en")
-        report = CaseReader(self._specialists, say=say).read(case).report
+        report = worded(CaseReader(self._specialists).read(case).report, say)
         for problem in report.problems:
             raise RefusalError(f"{PurePath(problem.path).name}: {problem.error}", param="messages")
         for image in report.images:

@@ -106,7 +106,7 @@ def delete_case(case_id: Id, revision: Revision, store: Store) -> None:
 
 @router.get("/cases/{case_id}/changes/{later_id}")
 def compare_visits(case_id: Id, later_id: Id, store: Store, reader: Worded) -> Changes:
-    before, after = (open_case(store, reader, n, reword=False).report for n in (case_id, later_id))
+    before, after = (open_case(store, reader, n) for n in (case_id, later_id))
     return changes_between(before, after, reader.say)
 
 

@@ -2,8 +2,8 @@
 
 # In place of the report's sentences that name an option of the command line
 several_patients:
-  en: "These files may hold more than one patient or visit ({reason}). If so, add each as a case of its own."
-  zh: "这些文件可能来自多位患者或多次就诊（{reason}）。若是如此，请分别建立病例。"
+  en: "These files may hold more than one patient or visit ({reason_phrase}). If so, add each as a case of its own."
+  zh: "这些文件可能来自多位患者或多次就诊（{reason_phrase}）。若是如此，请分别建立病例。"
 split_by_dicom:
   en: "The DICOM tags showed several patients or visits, so each has a case of its own."
   zh: "DICOM标签显示有多位患者或多次就诊，已分别建立病例。"
@@ -19,24 +19,7 @@ no_scale:
 
 # Cases
 demo_name: {en: "Demo", zh: "演示病例"}
-first_slice_only:
-  en: "Of a CT series, only the first file was kept."
-  zh: "CT序列仅保留了第一个文件。"
 reader_failed: {en: "The reader failed on this image.", zh: "阅片模型处理该图像时出错。"}
-first_wording:
-  en: "This image was read by other models than today's, so its text stays as first written ({notation})."
-  zh: "该图像由此前的模型阅片，文字保持原样（{notation}）。"
-
-# Corrections
-dentist_edited: {en: "Entered by the dentist.", zh: "由医师录入。"}
-dentist_rejected: {en: "The dentist rejected the model's answer.", zh: "医师否定了模型的结论。"}
-renumbered: {en: "The dentist corrected tooth numbers: {changes}.", zh: "医师已更正牙位：{changes}。"}
-rationale_renumbered:
-  en: "(Written before the tooth numbers were corrected.)"
-  zh: "（以下内容写于更正牙位之前。）"
-wits_plane:
-  en: "Wits is measured along the plane through the molar and second premolar cusps. Moving one pair by 1 mm can change it by 3 mm."
-  zh: "Wits值沿磨牙与第二前磨牙牙尖连成的平面测量。任一对牙尖移动1 mm，该值可变化约3 mm。"
 
 # The chart note
 years: {en: "{age:g} years", zh: "{age:g}岁"}

@@ -8,14 +8,15 @@ from typing import Any
 
 from cuspid.datasets.questions import Benchmark, Question
 from cuspid.dental.conditions import conditions
+from cuspid.dental.teeth import Region
 from cuspid.errors import CuspidError
-from cuspid.evaluation.records import Grade, Graded, Verdict
+from cuspid.evaluation.records import Grade, Graded, StatedAnswer, Verdict
 from cuspid.evaluation.suites.base import Asking, Replies, Suite, replied
 from cuspid.evaluation.suites.dentvlm import files, published
 from cuspid.evaluation.suites.published import Published
 from cuspid.stats.tally import Tally, mean, mean_of_ratios
 from cuspid.vlm import questions as wordings
-from cuspid.vlm.parsing.answers import parse_answer
+from cuspid.vlm.parsing.answers import Parsed, parse_answer
 from cuspid.vlm.parsing.places import regions_in
 from cuspid.vlm.parsing.sections import split_sections
 from cuspid.vlm.presets import Preset
@@ -59,9 +60,19 @@ class DentVlm(Suite):
         return Replies([(row["id"], files.response_of(row)) for row in rows], rows)
 
     def grade(self, question: Question, reply: str, verdict: Verdict | None) -> Grade:
+        task, regions = str(question.task), list[Region]()
+        if question.area:
+            sections = split_sections(reply)
+            places = (_regions(text, task) for text in (sections.answer, sections.caption))
+            regions = next(filter(None, places), regions)
+        return self._grade(question, _parsed(reply, task), regions)
+
+    def grade_stated(self, question: Question, stated: StatedAnswer) -> Grade:
+        return self._grade(question, stated.parsed, stated.regions)
+
+    def _grade(self, question: Question, parsed: Parsed, regions: Sequence[Region]) -> Grade:
         task = str(question.task)
-        parsed, truth = _parsed(reply, task), _parsed(str(question.truth), task).value
-        said = parsed.value
+        said, truth = parsed.value, _parsed(str(question.truth), task).value
         if isinstance(truth, list):
             within = isinstance(said, list) and set(said) <= set(truth)
             hit = within * (len(said or ()) / len(truth) if truth else 1.0)
@@ -72,9 +83,7 @@ class DentVlm(Suite):
             positive = ("yes", "abnormal")
             grade.calls[task] = truth in positive, None if said is None else said in positive
         if question.area and (true := set(_regions(question.area))):
-            sections = split_sections(reply)
-            places = (_regions(text, task) for text in (sections.answer, sections.caption))
-            found = set(next(filter(None, places), ())) if right else set()
+            found = set(regions) if right else set()
             grade.values["region_iou_all"] = len(true & found) / len(true | found)
             grade.values |= {"region_iou": grade.values["region_iou_all"]} if right else {}
         return grade

@@ -11,7 +11,7 @@ from cuspid.dental.photo_classes import photo_classes
 from cuspid.errors import CuspidError
 from cuspid.evaluation.confusion import class_averages
 from cuspid.evaluation.judges.offline import kinds_of_finding
-from cuspid.evaluation.records import Grade, Graded, Verdict
+from cuspid.evaluation.records import Grade, Graded, StatedAnswer, Verdict
 from cuspid.evaluation.suites.base import (
     Asking,
     Replies,
@@ -23,6 +23,7 @@ from cuspid.evaluation.suites.base import (
 from cuspid.evaluation.suites.metadent import files, published
 from cuspid.evaluation.suites.published import Published
 from cuspid.stats.tally import Tally
+from cuspid.vlm.parsing.answers import Parsed
 from cuspid.vlm.parsing.classes import parse_classes
 from cuspid.vlm.parsing.embedded import json_in
 from cuspid.vlm.parsing.sections import split_sections
@@ -115,7 +116,13 @@ class Classification(_MetaDent):
         return Replies([(stem, text_of(value)) for stem, value in results.items()], results)
 
     def grade(self, question: Question, reply: str, verdict: Verdict | None) -> Grade:
-        parsed, true = _classes(reply), set(question.truth)
+        return self._grade(question, _classes(reply))
+
+    def grade_stated(self, question: Question, stated: StatedAnswer) -> Grade:
+        return self._grade(question, stated.parsed)
+
+    def _grade(self, question: Question, parsed: Parsed) -> Grade:
+        true = set(question.truth)
         ignored = kinds_of_finding(question.doubted) - true
         said, answered = set(parsed.value or ()) - ignored, parsed.value is not None
         values = _set_values("image", len(true & said), len(said - true), len(true - said))
