@@ -83,8 +83,8 @@ class _PhotoFindings:
         influence = self.look.influence(head) if flagged else {}
         for finding in findings:
             band = head.measured[finding.task]
-            score = ImageScore(probability=finding.probability or 0, low=band.low, high=band.high)
-            finding.evidence.append(score)
+            scored = ImageScore(probability=finding.probability or 0, low=band.low, high=band.high)
+            finding.evidence.append(scored)
             if finding.answer != "no":
                 self._place(finding, impression.responses, influence[finding.task])
             rated(finding, head)

@@ -5,7 +5,6 @@ import numpy as np
 from cuspid.datasets.format import Split
 from cuspid.dental.cephalometry import LANDMARKS, MEASURES, measure
 from cuspid.dental.norms import default_norms
-from cuspid.dental.phrases import Phrases
 from cuspid.errors import CuspidError
 from cuspid.reading.cephalogram import JAW_TASKS, against_norms, findings_from, side_chances
 from cuspid.specialists.frames import Array, fit_within
@@ -147,7 +146,7 @@ def _rate_findings(
     answers, classes = [], []
     for entry, (ours, true) in zip(entries, pairs, strict=True):
         angles = against_norms(ours, norms, errors)
-        for finding in findings_from(angles, len(ours), Phrases()):
+        for finding in findings_from(angles):
             name, side = JAW_TASKS.get(finding.task, ("ANB", None))
             true_side = norms.norms[name].side(true[name])
             if side:
