@@ -1,19 +1,27 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
-from sklearn.metrics import roc_auc_score
 
 from cuspid.stats.calibration import auroc, calibration_error, platt, resampled, uncertain_band
 
 
+@settings(deadline=None, max_examples=30)
 @given(st.lists(st.tuples(st.integers(0, 5), st.booleans(), st.integers(1, 3)), max_size=30))
-def test_auroc_is_scikit_learns_with_ties_and_weights(rows):
-    scores, truth, weights = map(np.array, zip(*rows, (1, True, 1), (2, False, 1), strict=True))
-    assert auroc(scores, truth, weights) == pytest.approx(
-        roc_auc_score(truth, scores, sample_weight=weights)
+def test_auroc_is_the_weighted_share_of_pairs_in_the_right_order(rows):
+    rows = [*rows, (1, True, 1), (2, False, 1)]
+    pairs = [(np.sign(a - b) / 2 + 0.5, u * v) for a, t, u in rows for b, f, v in rows if t > f]
+    wins, weights = zip(*pairs, strict=True)
+    assert auroc(*map(np.array, zip(*rows, strict=True))) == pytest.approx(
+        np.average(wins, weights=weights)
     )
+
+
+def test_resamples_without_a_true_case_are_left_out():
+    truth = np.arange(6) == 5
+    estimate = resampled(auroc, np.arange(6.0), truth, np.arange(6))
+    assert (estimate.low, estimate.value, estimate.high) == (1, 1, 1)
 
 
 def test_one_kind_of_case_has_no_auroc():

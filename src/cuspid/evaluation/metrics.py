@@ -1,18 +1,43 @@
 """From graded items to metrics with intervals and baselines."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
-from cuspid.evaluation.confusion import class_rates, pooled_rates
+import numpy as np
+
 from cuspid.evaluation.records import Graded, Group, Metric, Metrics
-from cuspid.evaluation.suites.base import Suite
-from cuspid.stats.tally import Tally, calibration_error, mean
+from cuspid.evaluation.suites.base import Suite, calls_in
+from cuspid.stats.calibration import calibration_error, resampled
+from cuspid.stats.confusion import class_rates, pooled_rates
+from cuspid.stats.intervals import Estimate
+from cuspid.stats.tally import Tally, mean
 
 MAX_GROUPS = 200
 """A grouping with more groups than this, such as a category for every row, is left out."""
+_POOLED_RATES = ("balanced_accuracy", "sensitivity", "specificity")
 
 
-def _tallies(suite: Suite, items: Sequence[Graded]) -> dict[str, Tally]:
+@dataclass(frozen=True)
+class _CalibrationError:
+    confidences: list[tuple[str, float, bool]]
+    """Each item's cluster, the probability of its likeliest answer, and whether that is right."""
+
+    def value(self) -> float | None:
+        estimate = self.estimate()
+        return estimate.value if estimate else None
+
+    def estimate(self) -> Estimate | None:
+        if not self.confidences:
+            return None
+        clusters, chances, right = map(np.array, zip(*self.confidences, strict=True))
+        return resampled(calibration_error, chances, right, clusters)
+
+
+_Measurable = Tally | _CalibrationError
+
+
+def _tallies(suite: Suite, items: Sequence[Graded]) -> dict[str, _Measurable]:
     values, confidences = defaultdict(list), []
     for item in items:
         cluster = item.question.cluster
@@ -21,16 +46,18 @@ def _tallies(suite: Suite, items: Sequence[Graded]) -> dict[str, Tally]:
         if item.prediction and (chances := item.prediction.probabilities):
             likeliest = max(chances, key=chances.__getitem__)
             confidences.append((cluster, chances[likeliest], likeliest == item.grade.truth))
-    tallies = {name: mean(own) for name, own in values.items()}
-    tallies |= suite.metrics(items) | pooled_rates(items)
+    tallies: dict[str, _Measurable] = {name: mean(own) for name, own in values.items()}
+    tallies.update(suite.metrics(items))
+    rates = pooled_rates(calls_in(items))
+    tallies.update({name: rates[name] for name in _POOLED_RATES})
     tallies["brier"] = mean((cluster, (sure - right) ** 2) for cluster, sure, right in confidences)
-    tallies["calibration_error"] = calibration_error(confidences)
+    tallies["calibration_error"] = _CalibrationError(confidences)
     order = {name: n - len(suite.breakdown) for n, name in enumerate(suite.breakdown)}
     return dict(sorted(tallies.items(), key=lambda pair: order.get(pair[0], 0)))
 
 
-def _estimated(tallies: dict[str, Tally], baselines: dict[str, Tally]) -> Metrics:
-    """A figure that is undefined, such as a share of nothing, is left out."""
+def _estimated(tallies: Mapping[str, _Measurable], baselines: Mapping[str, _Measurable]) -> Metrics:
+    """A metric that is undefined, such as a share of nothing, is left out."""
     return {
         name: Metric(
             **estimate.model_dump(), baseline=baselines[name].value() if name in baselines else None
@@ -78,5 +105,5 @@ def classes_of(suite: Suite, items: Sequence[Graded]) -> dict[str, dict[str, Met
     return {
         scope: {name: _estimated(tallies, {}) for name, tallies in rates.items()}
         for scope, own in scopes.items()
-        if (rates := class_rates(own))
+        if (rates := class_rates(calls_in(own)))
     }

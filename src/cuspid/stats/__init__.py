@@ -1,1 +1,1 @@
-"""Intervals and tests for measured figures."""
+"""Intervals and tests for metrics."""

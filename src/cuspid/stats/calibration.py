@@ -1,13 +1,15 @@
-"""Turning scores into probabilities, and measuring how well they rank and how true they are."""
+"""Calibrating scores into probabilities, and measuring their AUROC and calibration error."""
 
+import math
+from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import expit
 
-from cuspid.stats.intervals import Estimate
+from cuspid.stats.intervals import Estimate, cluster_draws, percentile_interval
 
 Array = NDArray[Any]
 
@@ -20,6 +22,8 @@ def platt(scores: Array, truth: Array) -> tuple[float, float]:
 
     As in Platt (1999), the targets stop short of 0 and 1, so that few cases cannot give certainty.
     """
+    from scipy.optimize import minimize  # slow to import
+
     positives, negatives = truth.sum(), (~truth).sum()
     targets = np.where(truth, (positives + 1) / (positives + 2), 1 / (negatives + 2))
     mean, spread = scores.mean(), scores.std() + 1e-9
@@ -35,7 +39,7 @@ def platt(scores: Array, truth: Array) -> tuple[float, float]:
 
 
 def uncertain_band(probabilities: Array) -> tuple[float, float]:
-    """From where the answer is uncertain, and from where it is yes.
+    """The probabilities at which the answers "uncertain" and "yes" begin.
 
     Yes starts where the expected F1 is highest, which is at most a half. The band reaches down
     until nine in ten true cases lie above, but only to between 0.6 and 0.75 of its top.
@@ -56,22 +60,24 @@ def calibration_error(probabilities: Array, truth: Array, weights: Array | float
 
 
 def auroc(scores: Array, truth: Array, weights: Array | float = 1.0) -> float:
-    """The chance that a true case outscores another; a tie counts half. NaN without both kinds."""
-    ranks = np.unique(scores, return_inverse=True)[1]
-    true, other = (np.bincount(ranks, weights * kind.astype(float)) for kind in (truth, ~truth))
-    with np.errstate(invalid="ignore"):
-        return float(true @ (other.cumsum() - other / 2) / (true.sum() * other.sum()))
+    """The area under the ROC curve. NaN without both a true and a false case."""
+    from sklearn.metrics import roc_auc_score  # slow to import
+
+    weights = np.broadcast_to(weights, scores.shape)
+    if len(np.unique(truth[weights > 0])) < 2:
+        return math.nan
+    return float(roc_auc_score(truth, scores, sample_weight=weights))
 
 
-def resampled(statistic: Any, values: Array, truth: Array, clusters: Array) -> Estimate | None:
+def resampled(
+    statistic: Callable[..., float], values: Array, truth: Array, clusters: Array
+) -> Estimate | None:
     """`auroc` or `calibration_error`, with an interval from resampling whole clusters."""
     if not len(values) or np.isnan(value := statistic(values, truth)):
         return None
     names, index = np.unique(clusters, return_inverse=True)
-    draws = np.random.default_rng(0).multinomial(
-        len(names), np.full(len(names), 1 / len(names)), _RESAMPLES
-    )
+    draws = chain.from_iterable(cluster_draws(np.ones(len(names)), _RESAMPLES))
     again = np.array([statistic(values, truth, draw[index]) for draw in draws])
-    # Resampling adds to a calibration error, so the interval is moved back by that much.
-    low, high = (np.nanpercentile(again, [2.5, 97.5]) + value - np.nanmean(again)).clip(0, 1)
+    # Resampling inflates a calibration error, so the interval is corrected for that bias.
+    low, high = (percentile_interval(again) + value - np.nanmean(again)).clip(0, 1)
     return Estimate(value=value, low=low, high=high)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 RESAMPLES = 2000
 _BATCH = 50
+_FEW_CLUSTERS = 100
 
 
 class Estimate(BaseModel):
@@ -23,10 +24,30 @@ class Estimate(BaseModel):
 
 def proportion(hits: int, total: int) -> Estimate:
     """A share of independent trials, with Wilson's interval."""
-    z2, share = 1.959964**2, hits / total
-    middle = (hits + z2 / 2) / (total + z2)
-    half = math.sqrt(z2 * (total * share * (1 - share) + z2 / 4)) / (total + z2)
-    return Estimate(value=share, low=max(middle - half, 0), high=min(middle + half, 1))
+    from scipy.stats import binomtest  # slow to import
+
+    low, high = binomtest(int(hits), int(total)).proportion_ci(method="wilson")
+    return Estimate(value=hits / total, low=low, high=high)
+
+
+def cluster_draws(repeats: NDArray[Any], resamples: int, seed: int = 0) -> Iterator[NDArray[Any]]:
+    """How often each cluster is drawn, as resamples x clusters, in batches that bound memory.
+
+    Args:
+        repeats: For each distinct cluster, how many of the sample's clusters are equal to it.
+    """
+    rng, count = np.random.default_rng(seed), int(repeats.sum())
+    for _ in range(resamples // _BATCH):
+        if count <= _FEW_CLUSTERS or len(repeats) < count:
+            yield rng.multinomial(count, repeats / count, _BATCH)
+        else:  # the same distribution, drawn faster
+            picks = rng.integers(count, size=(_BATCH, count))
+            yield np.array([np.bincount(own, minlength=count) for own in picks], float)
+
+
+def percentile_interval(resampled: NDArray[Any]) -> NDArray[Any]:
+    """Over the resamples in which the statistic is defined."""
+    return np.asarray(np.percentile(resampled[np.isfinite(resampled)], [2.5, 97.5]))
 
 
 def bootstrap(
@@ -63,7 +84,7 @@ class Clusters:
             return None
         with np.errstate(divide="ignore", invalid="ignore"):
             resampled = statistic(*self._resampled_sums.T)
-        low, high = np.percentile(resampled[np.isfinite(resampled)], [2.5, 97.5])
+        low, high = percentile_interval(resampled)
         return Estimate(value=value, low=low, high=high)
 
     @cached_property
@@ -72,20 +93,14 @@ class Clusters:
 
     @cached_property
     def _resampled_sums(self) -> NDArray[Any]:
-        """Drawn in batches to bound memory. Where most rows repeat, like ones go together."""
-        rng, count = np.random.default_rng(self.seed), len(self.rows)
-        repeats = Counter(row.tobytes() for row in self.rows)
-        distinct = np.array([np.frombuffer(row) for row in repeats])
-        shares, sums = np.array(list(repeats.values())) / count, []
-        for _ in range(RESAMPLES // _BATCH):
-            if count <= 100 or len(repeats) < count / 10:
-                sums.append(rng.multinomial(count, shares, _BATCH) @ distinct)
-            else:
-                picks = rng.integers(count, size=(_BATCH, count))
-                sums.append(
-                    np.array([np.bincount(p, None, count) for p in picks], float) @ self.rows
-                )
-        return np.concatenate(sums)
+        """Where most rows repeat, equal ones are drawn together, which is faster."""
+        rows, repeats = self.rows, np.ones(len(self.rows))
+        distinct = Counter(row.tobytes() for row in rows)
+        if len(rows) <= _FEW_CLUSTERS or len(distinct) < len(rows) / 10:
+            rows = np.array([np.frombuffer(row) for row in distinct])
+            repeats = np.array(list(distinct.values()))
+        draws = cluster_draws(repeats, RESAMPLES, self.seed)
+        return np.concatenate([batch @ rows for batch in draws])
 
 
 def ratio(top: NDArray[Any], bottom: NDArray[Any]) -> NDArray[Any]:

@@ -95,7 +95,7 @@ class Mean:
         """A `log_ratio` is given as a relative change: -0.2 is a fifth less.
 
         Args:
-            of_readers: It is a mean of readers' own figures, each on cases that few others have.
+            of_readers: It is a mean of readers' own values, each on cases that few others have.
                 Their spread then holds the error of the cases too, and is the base.
         """
         by_case, case_count, cases = self.cases.spread()
@@ -131,7 +131,7 @@ class Mean:
 
 
 def _wilson(share: float, size: float, t: float) -> tuple[float, float]:
-    """`size` is the number of independent trials that would be as precise."""
+    """Wilson's interval at an effective sample size and a t quantile, which SciPy's cannot take."""
     middle = (share * size + t**2 / 2) / (size + t**2)
     half = t * math.sqrt(max(size * share * (1 - share), 0) + t**2 / 4) / (size + t**2)
     return max(middle - half, 0), min(middle + half, 1)

@@ -26,13 +26,15 @@ def cochran_q(right: NDArray[Any]) -> CochranQ:
 
 def mcnemar_p(only_first: int, only_second: int) -> float:
     """The exact two-sided test, from the items that only one of two models got right."""
+    from scipy.stats import binomtest  # slow to import
+
     if not (discordant := only_first + only_second):
         return 1.0
-    return min(2 * float(special.bdtr(min(only_first, only_second), discordant, 0.5)), 1.0)
+    return float(binomtest(only_first, discordant).pvalue)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Each p-value, adjusted for the number of tests."""
+    """Each p-value, adjusted for the number of tests by Holm's method, which SciPy lacks."""
     order, adjusted = np.argsort(p_values), np.ones(len(p_values))
     scaled = np.array(p_values, float)[order] * np.arange(len(order), 0, -1)
     adjusted[order] = np.minimum(np.maximum.accumulate(scaled), 1)

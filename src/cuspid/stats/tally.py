@@ -1,7 +1,7 @@
-"""Figures over items that come in clusters, such as the questions about one patient."""
+"""Metrics over items that come in clusters, such as the questions about one patient."""
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -9,8 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cuspid.stats.intervals import Clusters, Estimate
-
-CALIBRATION_BINS = 10
 
 K = TypeVar("K", bound=Hashable)
 
@@ -70,16 +68,3 @@ def pooled(entries: Iterable[tuple[str, float, float]]) -> Tally:
 
 def mean(entries: Iterable[tuple[str, float]]) -> Tally:
     return pooled((cluster, value, 1) for cluster, value in entries)
-
-
-def calibration_error(entries: Sequence[tuple[str, float, bool]]) -> Tally:
-    """Expected calibration error, from each item's cluster, confidence and whether it was right."""
-
-    def statistic(*sums: NDArray[Any]) -> NDArray[Any]:
-        return np.asarray(np.abs(sums[::2]).sum(0) / np.sum(sums[1::2], 0))
-
-    binned = (
-        (cluster, min(int(sure * CALIBRATION_BINS), CALIBRATION_BINS - 1), sure - right, 1)
-        for cluster, sure, right in entries
-    )
-    return Tally(summed(binned)[0], statistic)

@@ -45,14 +45,14 @@ def find_shortcuts(
         rows = np.concatenate(sides)
         for cue, columns in CUES.items():
             if np.ptp(cues[rows, columns], 0).any():
-                auroc = _auroc(cues[rows, columns], has[rows], clusters[rows])
+                auroc = _cross_validated_auroc(cues[rows, columns], has[rows], clusters[rows])
                 # With few images, a high value can be chance: ask for three standard errors.
                 chance = 0.5 + 3 * (len(rows) / (12 * len(sides[0]) * len(sides[1]))) ** 0.5
                 if auroc >= max(MIN_AUROC, chance):
                     yield Shortcut(dataset=dataset, name=name, cue=cue, auroc=round(auroc, 3))
 
 
-def _auroc(values: Pixels, has: Pixels, clusters: Pixels) -> float:
+def _cross_validated_auroc(values: Pixels, has: Pixels, clusters: Pixels) -> float:
     forest = ExtraTreesClassifier(12, min_samples_leaf=3, random_state=0)
     folds = StratifiedGroupKFold(3)
     chances = cross_val_predict(

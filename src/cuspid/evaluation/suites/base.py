@@ -3,7 +3,7 @@
 import json
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from cuspid.evaluation.judges.protocol import Kind
 from cuspid.evaluation.prompts import Prompts
 from cuspid.evaluation.records import Grade, Graded, StatedAnswer, Verdict
 from cuspid.evaluation.suites.published import Published
+from cuspid.stats.confusion import Call
 from cuspid.stats.tally import Tally
 from cuspid.vlm.parsing.options import parse_option, truth_letters
 from cuspid.vlm.presets import Preset
@@ -116,3 +117,9 @@ def grade_option(question: Question, reply: str) -> Grade:
 def replied(items: list[Graded]) -> list[tuple[Graded, str]]:
     """The items that the model replied to, each with its reply."""
     return [(i, p.text) for i in items if (p := i.prediction) and p.covered and not p.error]
+
+
+def calls_in(items: Sequence[Graded]) -> Iterator[Call]:
+    for item in items:
+        for name, (truth, said) in item.grade.calls.items():
+            yield Call(item.question.cluster, name, truth, said)

@@ -9,19 +9,20 @@ from typing import Any
 from cuspid.datasets.questions import Benchmark, Question, text_of
 from cuspid.dental.photo_classes import photo_classes
 from cuspid.errors import CuspidError
-from cuspid.evaluation.confusion import class_averages
 from cuspid.evaluation.judges.offline import kinds_of_finding
 from cuspid.evaluation.records import Grade, Graded, StatedAnswer, Verdict
 from cuspid.evaluation.suites.base import (
     Asking,
     Replies,
     Suite,
+    calls_in,
     grade_option,
     listed_options,
     replied,
 )
 from cuspid.evaluation.suites.metadent import files, published
 from cuspid.evaluation.suites.published import Published
+from cuspid.stats.confusion import class_averages
 from cuspid.stats.tally import Tally
 from cuspid.vlm.parsing.answers import Parsed
 from cuspid.vlm.parsing.classes import parse_classes
@@ -137,7 +138,7 @@ class Classification(_MetaDent):
         return Grade(parsed.value, parsed.status, values["image_f1"], values, calls, question.truth)
 
     def metrics(self, items: Sequence[Graded]) -> dict[str, Tally]:
-        return class_averages(items)
+        return class_averages(calls_in(items))
 
     def store(self, items: list[Graded]) -> tuple[Any, dict[str, Any]]:
         """Like the authors' files, these have no entry for a reply that could not be read."""
