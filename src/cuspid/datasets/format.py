@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from cuspid.dental.conditions import Language
 from cuspid.dental.geometry import Box, Point
@@ -30,6 +30,14 @@ ALL_TEETH = "tooth_count"
 
 class _DatasetModel(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+def _with_provenance(record: Any) -> Any:
+    """Datasets saved without the field `model_labelled` state it in `labelled_by`."""
+    stated = "model_labelled" in record.model_fields_set
+    if not stated and "model-labelled" in (record.labelled_by or ""):
+        record.model_labelled = True
+    return record
 
 
 class Label(_DatasetModel):
@@ -90,7 +98,10 @@ class Item(_DatasetModel):
     source: str | None = None
     licence: str | None = None
     labelled_by: str | None = None
-    """These three are the header's where they are not given."""
+    model_labelled: bool | None = None
+    """These four are the header's where they are not given."""
+
+    _upgrade = model_validator(mode="after")(_with_provenance)
 
     def check_size(self, picture: Picture) -> None:
         """The labels' coordinates fit one size only."""
@@ -160,6 +171,8 @@ class Header(_DatasetModel):
     source: str = "not stated"
     licence: str = "none stated"
     labelled_by: str = "not stated"
+    model_labelled: bool = False
+    """Whether a model made any of the labels, even if a person then corrected them."""
     exhaustive: list[str] = []
     """Conditions labelled wherever they occur. Any other is unknown where it has no label."""
     upright: bool = True
@@ -168,6 +181,8 @@ class Header(_DatasetModel):
     """False if some images are mirrored."""
     made: dict[str, Any] = {}
     """For a split or built dataset: the settings, and what was left out."""
+
+    _upgrade = model_validator(mode="after")(_with_provenance)
 
 
 @dataclass(frozen=True)
@@ -199,9 +214,23 @@ class Dataset:
             return any(not label.uncertain for label in own) or None
         return False if condition in item.absent + self.header.exhaustive else None
 
+    def is_model_labelled(self, item: Item) -> bool:
+        return self.header.model_labelled if item.model_labelled is None else item.model_labelled
+
+    def credited(self, item: Item) -> Item:
+        """A copy that keeps its source, licence and labeller under another dataset's header."""
+        names = ("source", "licence", "labelled_by")
+        credit = {name: getattr(item, name) or getattr(self.header, name) for name in names}
+        return item.model_copy(update=credit | {"model_labelled": self.is_model_labelled(item)})
+
     def credit(self, item: Item) -> dict[str, str]:
-        fields = ("source", "licence", "labelled_by")
-        return {name: getattr(item, name) or getattr(self.header, name) for name in fields}
+        """The source, licence and labeller, in the words of a card."""
+        labeller = item.labelled_by or self.header.labelled_by
+        return {
+            "source": item.source or self.header.source,
+            "licence": item.licence or self.header.licence,
+            "labelled_by": labeller_text(labeller, model_labelled=self.is_model_labelled(item)),
+        }
 
     def moved_to(self, folder: Path) -> "Dataset":
         """A copy whose paths start from another folder."""
@@ -226,6 +255,13 @@ class Dataset:
 
 
 R = TypeVar("R", bound=BaseModel)
+
+
+def labeller_text(labelled_by: str, *, model_labelled: bool) -> str:
+    """For a card, which always says that a model's labels are a model's."""
+    if not model_labelled or "model-labelled" in labelled_by:
+        return labelled_by
+    return "model-labelled" if labelled_by == "not stated" else f"{labelled_by} (model-labelled)"
 
 
 def relative(path: Path, folder: Path) -> str:

@@ -47,6 +47,9 @@ def import_(
     credit: Annotated[str, typer.Option("--source", help="Who published it.")] = "not stated",
     licence: Annotated[str, typer.Option(help="Its terms of use.")] = "none stated",
     labelled_by: Annotated[str, typer.Option(help="Who or what made the labels.")] = "not stated",
+    model_labelled: Annotated[
+        bool, typer.Option("--model-labelled", help="A model made the labels; cards then say so.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Turn labelled images into a Cuspid dataset."""
@@ -62,6 +65,8 @@ def import_(
         upright=not turned,
         sides_known=not mirrored,
     )
+    if model_labelled:
+        header.model_labelled = True
     result = import_dataset(
         source,
         out,

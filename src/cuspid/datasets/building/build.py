@@ -153,8 +153,8 @@ def _material(
     for source in sources:
         for n, item in enumerate(with_labels_of_copies(source), 1):
             key = f"{source.header.name}, item {n} ({Path(item.image).name})"
-            patient = item.patient and f"{source.header.name}: {item.patient}"
-            own = item.model_copy(update={**source.credit(item), "patient": patient})
+            own = source.credited(item)
+            own.patient = item.patient and f"{source.header.name}: {item.patient}"
             if own.source == "not stated":
                 own.source = source.header.name
             truths[key] = Truth(own, source.header)
@@ -212,5 +212,5 @@ def _carried_over(sources: list[Dataset], items: dict[str, Item]) -> Iterator[Sa
     for source in sources:
         for sample in source.samples:
             for item in map(source.by_image.__getitem__, sample.images):
-                items.setdefault(item.image, item.model_copy(update=source.credit(item)))
+                items.setdefault(item.image, source.credited(item))
             yield sample.model_copy(update={"id": f"{source.header.name}-{sample.id}"})

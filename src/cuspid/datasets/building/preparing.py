@@ -59,7 +59,9 @@ def prepared(
         boxes = {n: _scaled(t.box, zoom) for n, t in found.items() if t.confidence >= SURE_NUMBER}
         credit = f"{item.labelled_by or header.labelled_by}; tooth numbers model-labelled"
         labels = [_numbered(a, boxes) if a in unnumbered else a for a in item.labels]
-        item = item.model_copy(update={"labels": labels, "labelled_by": credit})
+        item = item.model_copy(
+            update={"labels": labels, "labelled_by": credit, "model_labelled": True}
+        )
     if not item.crop:
         return item
     x1, y1, x2, y2 = (max(round(side), 0) for side in item.crop)
