@@ -4,11 +4,13 @@ import csv
 import math
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import Any
 from zipfile import ZipFile
 
 from cuspid.errors import CuspidError
@@ -19,9 +21,16 @@ MAX_COLUMNS = 2000
 MAX_LINE_CHARACTERS = 128 * 2**20
 
 Cell = str | int | float | None
+_RawRow = tuple[int, int, list[str]]
+"""A row's line, offset and cells."""
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_MERGED_RANGE = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}mergeCell"
+
+
+class _QuotingError(CuspidError):
+    pass
 
 
 def column_key(heading: str) -> str:
@@ -76,20 +85,36 @@ class TableFile:
     separator: str
     header: list[str]
     header_line: int
+    """0 while the header is being looked for."""
+    encoding: str | None = None
+    """Of a text table, as `files.reading` takes it."""
 
     @classmethod
-    def find(cls, path: Path, is_header: Callable[[set[str]], bool], needs: str) -> "TableFile":
+    def find(
+        cls,
+        path: Path,
+        is_header: Callable[[set[str]], bool],
+        needs: str,
+        encoding: str | None = None,
+    ) -> "TableFile":
         """The header is the first row whose column keys satisfy `is_header`.
 
         The separator is whichever of tab, comma, semicolon and bar yields such a row. `needs`
         describes the wanted columns for the error message.
         """
-        for separator in "," if _is_excel(path) else "\t,;|":
-            for line, _, cells in islice(_filled(path, separator), MAX_TITLE_ROWS):
-                keys = [column_key(cell[:200]) for cell in cells]
-                if is_header(set(keys)):
-                    _check_header(path, keys)
-                    return cls(path, separator, cells, line)
+        separators, faults = "," if _is_excel(path) else "\t,;|", []
+        for separator in separators:
+            rows = cls(path, separator, [], 0, encoding)._filled()
+            try:
+                for line, _, cells in islice(rows, MAX_TITLE_ROWS):
+                    keys = [column_key(cell[:200]) for cell in cells]
+                    if is_header(set(keys)):
+                        _check_header(path, keys)
+                        return cls(path, separator, cells, line, encoding)
+            except _QuotingError as error:  # quoted cells are invalid under another separator
+                faults.append(error)
+        if len(faults) == len(separators):
+            raise faults[0]
         raise CuspidError(f"{path} has no header row with {needs}.")
 
     @cached_property
@@ -101,14 +126,21 @@ class TableFile:
         return {key: name.strip() for key, name in zip(self._keys, self.header, strict=True) if key}
 
     def __iter__(self) -> Iterator[Row]:
-        for line, offset, cells in _filled(self.path, self.separator):
+        for line, offset, cells in self._filled():
             if line > self.header_line and cells != self.header:
                 yield self._row(f"{self.path}, line {line}", cells, offset)
 
     def row_at(self, offset: int) -> Row:
         """Read a row again, without those before it."""
-        _, _, cells = next(_filled(self.path, self.separator, offset), (0, 0, []))
+        _, _, cells = next(self._filled(offset), (0, 0, []))
         return self._row(str(self.path), cells, offset)
+
+    def _filled(self, offset: int = 0) -> Iterator[_RawRow]:
+        if _is_excel(self.path):
+            rows = _excel_rows(self.path, offset, self.header_line)
+        else:
+            rows = _text_rows(self.path, self.separator, offset, self.encoding)
+        return (row for row in rows if any(cell.strip() for cell in row[2]))
 
     def _row(self, place: str, cells: list[str], offset: int) -> Row:
         keys = self._keys
@@ -119,12 +151,14 @@ class TableFile:
         )
 
 
-def read_table(path: Path, is_header: Callable[[set[str]], bool], needs: str) -> Table:
+def read_table(
+    path: Path, is_header: Callable[[set[str]], bool], needs: str, encoding: str | None = None
+) -> Table:
     """All rows of a `TableFile`."""
     with reading(path):
         if path.stat().st_size > MAX_TEXT_BYTES:
             raise CuspidError(f"{path} is larger than the limit of {MAX_TEXT_BYTES // 2**20} MB.")
-    file = TableFile.find(path, is_header, needs)
+    file = TableFile.find(path, is_header, needs, encoding)
     return Table(file.headings, list(file))
 
 
@@ -158,32 +192,32 @@ def _is_excel(path: Path) -> bool:
     return path.suffix.lower() == ".xlsx"
 
 
-def _filled(path: Path, separator: str, offset: int = 0) -> Iterator[tuple[int, int, list[str]]]:
-    """The line, offset and cells of each row that is not blank."""
-    rows = _excel_rows(path, offset) if _is_excel(path) else _text_rows(path, separator, offset)
-    return (row for row in rows if any(cell.strip() for cell in row[2]))
-
-
-def _text_rows(path: Path, separator: str, offset: int) -> Iterator[tuple[int, int, list[str]]]:
+def _text_rows(path: Path, separator: str, offset: int, encoding: str | None) -> Iterator[_RawRow]:
     csv.field_size_limit(MAX_LINE_CHARACTERS)
-    with reading(path), path.open(encoding="utf-8-sig") as file:
+    with reading(path, encoding) as codec, path.open(encoding=codec) as file:
         file.seek(offset)
 
         def line() -> str:
             if len(text := file.readline(MAX_LINE_CHARACTERS)) == MAX_LINE_CHARACTERS:
-                raise csv.Error(f"a line is longer than {MAX_LINE_CHARACTERS // 2**20} MB")
+                raise CuspidError(
+                    f"{path} has a line longer than {MAX_LINE_CHARACTERS // 2**20} MB."
+                )
             return text
 
-        reader = csv.reader(iter(line, ""), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(iter(line, ""), delimiter=separator, skipinitialspace=True, strict=True)
+        first_line = 1
         try:
             for cells in reader:
-                yield reader.line_num, offset, cells
-                offset = file.tell()
-        except csv.Error as error:
-            raise CuspidError(f"{path}, line {reader.line_num}: {error}.") from None
+                yield first_line, offset, cells
+                first_line, offset = reader.line_num + 1, file.tell()
+        except csv.Error:
+            raise _QuotingError(
+                f"{path}, line {first_line}: a cell opens with a quotation mark but does not end "
+                "with one. Close it, and double any quotation marks inside it."
+            ) from None
 
 
-def _excel_rows(path: Path, offset: int) -> Iterator[tuple[int, int, list[str]]]:
+def _excel_rows(path: Path, offset: int, header_line: int) -> Iterator[_RawRow]:
     import openpyxl
 
     with reading(path), path.open("rb") as file:
@@ -191,10 +225,42 @@ def _excel_rows(path: Path, offset: int) -> Iterator[tuple[int, int, list[str]]]
             if sum(part.file_size for part in ZipFile(file).infolist()) > MAX_TEXT_BYTES:
                 raise ValueError(f"it unpacks to more than {MAX_TEXT_BYTES // 2**20} MB")
             sheet = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets[0]
-            for n, cells in enumerate(sheet.iter_rows(offset + 1, values_only=True), offset):
-                yield n + 1, n, ["" if cell is None else str(cell) for cell in cells]
+            for n, cells in islice(enumerate(_unmerged(sheet, header_line)), offset, None):
+                yield n + 1, n, cells
         except Exception as error:  # zip, XML and openpyxl each raise their own types
             raise CuspidError(f"{path} cannot be read as an Excel workbook: {error}.") from None
+
+
+def _unmerged(sheet: Any, header_line: int) -> Iterator[list[str]]:
+    """Each row's cells. Below the header, a merged cell's text is in every cell that it covers."""
+    merged = _merged_ranges(sheet) if header_line else {}
+    covering: list[tuple[range, int, str]] = []  # columns, last line and text
+    for line, values in enumerate(sheet.iter_rows(min_row=1, values_only=True), 1):
+        cells = ["" if value is None else str(value) for value in values]
+        covering = [own for own in covering if own[1] >= line]
+        if line > header_line and any(cells):
+            for columns, last_line in merged.get(line, []):
+                if columns.start < len(cells):
+                    covering.append((columns, last_line, cells[columns.start]))
+            for columns, _, text in covering:
+                cells.extend([""] * (columns.stop - len(cells)))
+                cells[columns.start : columns.stop] = [text] * len(columns)
+        yield cells
+
+
+def _merged_ranges(sheet: Any) -> dict[int, list[tuple[range, int]]]:
+    """By first line: the columns and the last line. openpyxl's streaming mode leaves them out."""
+    from defusedxml.ElementTree import iterparse
+    from openpyxl.worksheet.cell_range import CellRange
+
+    ranges = defaultdict(list)
+    with sheet._get_source() as source:
+        for _, element in iterparse(source):
+            if element.tag == _MERGED_RANGE:
+                left, top, right, bottom = CellRange(element.get("ref")).bounds
+                ranges[top].append((range(left - 1, right), bottom))
+            element.clear()
+    return ranges
 
 
 def _write_excel(path: Path, rows: Iterable[Sequence[Cell]]) -> None:

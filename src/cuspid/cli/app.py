@@ -52,5 +52,8 @@ def main() -> None:
     try:
         app(prog_name="cuspid")
     except (CuspidError, OSError) as error:
-        err.print(text(f"Error: {error}", "red"), soft_wrap=True)
+        message = str(error)
+        if isinstance(error, OSError) and error.filename:
+            message = f"{error.filename}: {error.strerror}."
+        err.print(text(f"Error: {message}", "red"), soft_wrap=True)
         sys.exit(2)

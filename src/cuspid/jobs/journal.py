@@ -9,13 +9,14 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from cuspid.errors import CuspidError, first_fault
+from cuspid.files import writing
 
 R = TypeVar("R", bound=BaseModel)
 
 
 class Journal(Generic[R]):
     def __init__(self, path: Path, kind: type[R]) -> None:
-        self.path, self._kind, self._mended = path, kind, False
+        self.path, self._kind, self._truncated = path, kind, False
 
     def _whole_lines(self) -> bytes:
         """A last line without its end was being written when the process died."""
@@ -25,7 +26,8 @@ class Journal(Generic[R]):
     def __iter__(self) -> Iterator[R]:
         for number, line in enumerate(self._whole_lines().splitlines(), 1):
             try:
-                yield from [self._kind.model_validate_json(line)] if line.strip() else []
+                if line.strip():
+                    yield self._kind.model_validate_json(line)
             except ValidationError as error:
                 raise CuspidError(
                     f"{self.path}, line {number} is damaged ({first_fault(error)}). "
@@ -33,10 +35,10 @@ class Journal(Generic[R]):
                 ) from None
 
     def add(self, record: R) -> None:
-        with self.path.open("ab") as file:
-            if not self._mended:
+        with writing(self.path), self.path.open("ab") as file:
+            if not self._truncated:
                 file.truncate(len(self._whole_lines()))
-                self._mended = True
+                self._truncated = True
             file.write(record.model_dump_json(exclude_defaults=True).encode() + b"\n")
 
 

@@ -1,10 +1,8 @@
 """`cuspid data export`."""
 
-import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal
 
 from cuspid.datasets.exporting import benchmarks, conversations
@@ -14,7 +12,7 @@ from cuspid.datasets.exporting.shipment import Shipment
 from cuspid.datasets.format import Dataset, Split, Stage
 from cuspid.dental.geometry import Box
 from cuspid.errors import CuspidError
-from cuspid.files import write_text
+from cuspid.files import new_folder, write_text
 from cuspid.jobs.progress import Progress, silent
 from cuspid.vlm.presets import load_preset
 
@@ -48,8 +46,6 @@ def export_dataset(
     progress: Progress = silent,
 ) -> Shipment:
     """The folder appears whole or not at all. It must be new, so that no stale file stays in it."""
-    if out.exists() and (out.is_file() or any(out.iterdir())):
-        raise CuspidError(f"{out} is not empty. Choose another --out, or delete it.")
     if family and target not in ("sharegpt", "swift", "hf"):
         raise CuspidError(f"--family is for training formats; {target} is always in pixels.")
     splits = splits or _USUAL_SPLITS.get(target, ("train", "val", "test"))
@@ -61,17 +57,13 @@ def export_dataset(
         ],
     )
     preset = load_preset(family) if family else None
-    out.absolute().parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".", dir=out.absolute().parent) as scratch:
-        shipment = Shipment(chosen, Path(scratch, "export"), preset, masks, progress)
+    with new_folder(out) as scratch:
+        shipment = Shipment(chosen, scratch, preset, masks, progress)
         _EXPORTERS[target](shipment)
         if not any(shipment.written.values()):
             raise CuspidError(_nothing(shipment, dataset, target, splits))
         front = conversations.hf_front_matter(list(shipment.written)) if target == "hf" else ""
         write_text(shipment.out / "README.md", front + data_card(shipment, target))
-        if out.exists():
-            out.rmdir()
-        shutil.move(shipment.out, out)
     return shipment
 
 
