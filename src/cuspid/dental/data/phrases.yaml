@@ -113,8 +113,20 @@ first_frame:
   en: "The file holds several frames or pages; only the first was used."
   zh: "文件包含多帧或多页，仅使用了第一帧。"
 mistagged_colour:
-  en: "The file is tagged YBR but holds RGB values, so it was shown as RGB."
-  zh: "文件标记为YBR，实际为RGB数据，已按RGB显示。"
+  en: "The file's colours do not fit the colour space in its tags, so they were shown as they look most natural."
+  zh: "文件的颜色与标签中的色彩空间不符，已按最自然的方式显示。"
+stream_differs:
+  en: "The pixel data and the DICOM tags disagree on size, depth or colour. Check that the picture looks right."
+  zh: "像素数据与DICOM标签在尺寸、位深或颜色上不一致，请核对图像显示是否正常。"
+sides_reversed_tags:
+  en: "The DICOM tags put the patient's right on the right of the image. The teeth are numbered accordingly."
+  zh: "DICOM标签显示患者右侧位于图像右侧，牙位已据此编号。"
+sides_reversed_markers:
+  en: "The R or L marker puts the patient's right on the right of the image. The teeth are numbered accordingly."
+  zh: "片上的R或L标记显示患者右侧位于图像右侧，牙位已据此编号。"
+sides_disputed:
+  en: "The R or L marker and the DICOM tags disagree on left and right. The marker was followed; confirm the sides before treating."
+  zh: "片上的R或L标记与DICOM标签的左右方向不一致，已以标记为准；治疗前请核实左右侧。"
 beyond_reader:
   en: "This {view} is beyond the built-in reader, which reads panoramics, cephalograms, photos and histology. Nothing was assessed."
   zh: "{view}：超出内置阅片模型的范围（仅支持全景片、头颅侧位片、口内照和组织病理图像），未作任何评估。"
@@ -194,6 +206,7 @@ scale_estimated:
 scale_at_detector:
   en: "Millimetres are at the detector and are not corrected for magnification."
   zh: "毫米值为探测器平面上的数值，未校正放大率。"
+scale_doubtful: {en: "doubtful scale", zh: "比例存疑"}
 scale_implausible:
   en: "The scale makes S-N {length:.0f} mm long, which is not plausible. Check it before using any millimetre value."
   zh: "按此比例S-N长{length:.0f} mm，不合常理。使用任何毫米值之前请先核对比例。"
