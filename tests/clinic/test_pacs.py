@@ -122,16 +122,70 @@ def test_a_wrong_address_or_password_is_named(url, monkeypatch):
         Pacs(url).find("N1")
 
 
-def test_a_refused_store_is_an_error(server, tmp_path):
-    content = save_dicom(tmp_path / "a.dcm", DOT).read_bytes()
-    server.RequestHandlerClass = type(
-        "Refusing", (server.RequestHandlerClass,), {"do_POST": _refuse}
-    )
-    with pytest.raises(cuspid.CuspidError, match="0xa700"):
-        Pacs(server.url).store([content])
+def serve(server, status, content=b"", kind="application/dicom+json; charset=utf-8", found=()):
+    """A PACS that gives one reply to a store or a retrieval, and lists `found` in a search."""
+
+    def reply(handler):
+        handler.rfile.read(int(handler.headers.get("Content-Length", 0)))
+        if "/instances?" in handler.path:
+            rows = [{"00080018": {"vr": "UI", "Value": [own]}} for own in found]
+            handler._send(200, json.dumps(rows).encode(), {}, "application/dicom+json")
+        else:
+            handler._send(status, content, {}, kind)
+
+    methods = {"do_POST": reply, "do_GET": reply}
+    server.RequestHandlerClass = type("Pacs", (server.RequestHandlerClass,), methods)
+    return Pacs(server.url)
 
 
-def _refuse(handler):
-    handler.rfile.read(int(handler.headers["Content-Length"]))
-    receipt = {"00081198": {"vr": "SQ", "Value": [{"00081197": {"vr": "US", "Value": [0xA700]}}]}}
-    handler._send(202, json.dumps(receipt).encode(), {}, "application/dicom+json")
+def receipt(instance="1.2.5", reason=None):
+    item = {"00081155": {"vr": "UI", "Value": [instance]}}
+    if reason:
+        item["00081197"] = {"vr": "US", "Value": [reason]}
+    return json.dumps(
+        {"00081198" if reason else "00081199": {"vr": "SQ", "Value": [item]}}
+    ).encode()
+
+
+XML_RECEIPT = b"""<NativeDicomModel xmlns="http://dicom.nema.org/PS3.19/models/NativeDICOM">
+<DicomAttribute tag="00081199" vr="SQ"><Item number="1"><DicomAttribute tag="00081155" vr="UI">
+<Value number="1">1.2.5</Value></DicomAttribute></Item></DicomAttribute></NativeDicomModel>"""
+
+
+@pytest.fixture
+def result(tmp_path):
+    return [save_dicom(tmp_path / "a.dcm", DOT, SOPInstanceUID="1.2.5").read_bytes()]
+
+
+@pytest.mark.parametrize(
+    ("status", "content", "cause"),
+    [
+        (202, receipt(reason=0xA700), r"out of space.*0xa700"),
+        (409, receipt(reason=0xC122), r"encoding.*0xc122"),
+        (409, b"", "gave no reason"),
+        (200, b"", "no receipt lists it"),
+        (200, b"<html>Please sign in</html>", "no receipt lists it"),
+        (200, receipt("1.2.6"), "no receipt lists it"),
+        (503, b"", r"503.*Try again later"),
+    ],
+)
+def test_only_a_receipt_makes_an_object_stored(server, result, status, content, cause):
+    with pytest.raises(cuspid.CuspidError, match=cause):
+        serve(server, status, content).store(result)
+
+
+def test_receipts_and_refused_duplicates_count_as_stored(server, result):
+    serve(server, 200, receipt()).store(result)
+    serve(server, 200, XML_RECEIPT, "application/dicom+xml").store(result)
+    serve(server, 409, receipt(reason=0x0111)).store(result)
+    serve(server, 409, receipt(reason=45070), found=["1.2.5"]).store(result)
+    with pytest.raises(cuspid.CuspidError, match="0xb00e"):
+        serve(server, 409, receipt(reason=45070), found=["1.2.6"]).store(result)
+
+
+def test_part_of_a_study_is_not_read(server, result, tmp_path):
+    body = b"--b\r\nContent-Type: application/dicom\r\n\r\n" + result[0] + b"\r\n--b--"
+    kind = 'multipart/related; type="application/dicom"; boundary=b'
+    assert len(serve(server, 200, body, kind).fetch("1.2", tmp_path / "whole")) == 1
+    with pytest.raises(cuspid.CuspidError, match="only part of the study"):
+        serve(server, 206, body, kind).fetch("1.2", tmp_path / "part")
