@@ -4,7 +4,6 @@ import io
 import re
 import warnings
 from collections import defaultdict
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,6 +14,7 @@ from pydicom.sr.codedict import codes
 from cuspid.dental.report import Report
 from cuspid.errors import CuspidError
 from cuspid.imaging.dicom_tags import MAKER
+from cuspid.imaging.dicom_validity import valid_tags
 from cuspid.reading.summary import summarise
 from cuspid.reports.exports import picture
 from cuspid.reports.exports.coding import OWN
@@ -41,7 +41,7 @@ _MAY_BE_EMPTY = (
 def files(record: ExportRecord) -> dict[str, bytes]:
     made: dict[str, Dataset] = {}
     try:
-        with warnings.catch_warnings(action="ignore"):  # a device's own values are copied as is
+        with warnings.catch_warnings(action="ignore"):  # a patient's id is copied even if invalid
             for number, study in enumerate(_studies(record), 1):
                 targets = []
                 for sheet in study.sheets:
@@ -99,7 +99,7 @@ class _Study:
             **self._shared("overlay", OVERLAY_SERIES, sheet.number),
         )
         # highdicom insists on an orientation, but only the source can state one.
-        dataset.PatientOrientation = in_place.get("PatientOrientation") if in_place else None
+        dataset.PatientOrientation = valid_tags(in_place or Dataset()).get("PatientOrientation")
         dataset.Laterality = None
         dataset.BurnedInAnnotation = "YES"
         if source := _referable(sheet):
@@ -132,7 +132,7 @@ class _Study:
             if age is not None:
                 dataset.PatientAge = f"{int(age):03}Y"
         for tags in reversed([sheet.tags for sheet in self.sheets if sheet.tags]):
-            stated = Dataset({own.tag: deepcopy(own) for own in tags if not own.is_empty})
+            stated = valid_tags(tags)
             # highdicom looks the modules up by class, and does not know private classes.
             stated.SOPClassUID, stated.SOPInstanceUID = uid.SecondaryCaptureImageStorage, ""
             dataset.copy_patient_and_study_information(stated)
@@ -140,7 +140,7 @@ class _Study:
         return dataset
 
     def _institution(self) -> str:
-        names = (sheet.tags.get("InstitutionName") for sheet in self.sheets if sheet.tags)
+        names = (valid_tags(s.tags).get("InstitutionName") for s in self.sheets if s.tags)
         return str(next(filter(None, names), "Not stated"))
 
 
