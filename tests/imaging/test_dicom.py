@@ -126,6 +126,8 @@ def test_no_spacing_gives_no_scale_and_tall_pixels_are_squared(shown):
         ({"Modality": "DX"}, None),
         ({"Modality": "PX"}, "panoramic"),
         ({"Modality": "PX", "SeriesDescription": "Ceph Lateral"}, "lateral"),
+        ({"Modality": "PX", "PositionerType": "CEPHALOSTAT"}, "lateral"),
+        ({"Modality": "PX", "PositionerType": "CEPHALOSTAT", "ViewPosition": "PA"}, "unknown"),
         ({"Modality": "DX", "PositionerType": "CEPHALOSTAT"}, "lateral"),
         ({"Modality": "DX", "PositionerType": "CEPHALOSTAT", "ViewPosition": "PA"}, "unknown"),
         ({"Modality": "DX", "BodyPartExamined": "CHEST"}, "unknown"),
@@ -137,6 +139,26 @@ def test_no_spacing_gives_no_scale_and_tall_pixels_are_squared(shown):
 )
 def test_view_tags(shown, tags, view):
     assert shown(**tags).view == view
+
+
+@pytest.mark.parametrize(
+    ("orientation", "is_reversed"),
+    [
+        *[(own, False) for own in ("L\\F", "R\\H", "F\\R", "LP\\FR")],
+        *[(own, True) for own in ("R\\F", "L\\H", "F\\L", "RA\\F")],
+        *[(own, None) for own in ("", "A\\F", "L", "L\\R", "0\\0")],
+    ],
+)
+def test_patient_orientation(shown, orientation, is_reversed):
+    assert shown(PatientOrientation=orientation).sides_reversed is is_reversed
+
+
+def test_zero_padding_changes_nothing(tmp_path):
+    path = save_dicom(tmp_path / "a", RAMP, Modality="PX", PatientID="A77")
+    clean = load_image(path)
+    path.write_bytes(path.read_bytes().replace(b"OME2 ", b"OME2\0") + bytes(4097))
+    padded = load_image(path)
+    assert (padded.pixels == clean.pixels).all() and padded.notes == clean.notes
 
 
 def test_mirror_state(shown):

@@ -1,40 +1,23 @@
 """DICOM pixel data, displayed as the standard orders it."""
 
-import subprocess
-import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import pydicom
 from pydicom import Dataset, uid
-from pydicom.pixels import (
-    apply_color_lut,
-    apply_modality_lut,
-    apply_voi,
-    convert_color_space,
-    get_decoder,
-)
+from pydicom.pixels import apply_color_lut, apply_modality_lut, apply_voi, convert_color_space
 
 from cuspid.dental.views import View
 from cuspid.imaging import dicom_tags
+from cuspid.imaging.dicom_decoding import first_frame
 from cuspid.imaging.dicom_tags import numbers
 from cuspid.imaging.identity import Identity
-from cuspid.imaging.picture import (
-    Picture,
-    Pixels,
-    UnreadableImageError,
-    check_size,
-    with_square_pixels,
-)
+from cuspid.imaging.picture import Picture, Pixels, UnreadableImageError, with_square_pixels
 from cuspid.imaging.tones import Curve, apply_curve, automatic_curve, is_usable, sample_of
-
-DECODE_SECONDS = 120
-_ONLY_GDCM = (uid.JPEGLossless, uid.JPEGLosslessSV1, *uid.JPEGLSTransferSyntaxes)
 
 
 @dataclass(frozen=True)
@@ -92,9 +75,11 @@ def load_dicom(path: Path) -> Picture:
         tags = pydicom.dcmread(path, force=True)
         if not any(k in tags for k in ("PixelData", "FloatPixelData", "DoubleFloatPixelData")):
             raise UnreadableImageError("The DICOM file has no pixel data; it may be cut short.")
-        check_size(int(tags.Columns), int(tags.Rows))
         notes = ["first_frame"] if int(tags.get("NumberOfFrames") or 1) > 1 else []
-        values, photometric = _decode(tags, path)
+        frame = first_frame(tags)
+        values, photometric = frame.values, frame.photometric
+        if frame.contradicts_tags:
+            notes.append("stream_differs")
         if photometric == "PALETTE COLOR":
             values = apply_color_lut(values, tags)[..., :3]
         if values.ndim == 3:
@@ -102,63 +87,47 @@ def load_dicom(path: Path) -> Picture:
         else:
             pixels = _grey(values, tags, notes)
         tall, scale = dicom_tags.geometry_of(tags)
+        if values.shape[:2] != (tags.get("Rows"), tags.get("Columns")):
+            tall, scale = 1, None  # they describe some other size of the picture
         square = with_square_pixels(pixels, tall)
         if square is not pixels:
             notes.append("squared_pixels")
         elif abs(tall - 1) > 0.01:  # an aspect too extreme to be believed
             scale = None
-        view, mirrored = dicom_tags.view_of(tags), dicom_tags.mirror_state(tags)
-        return Picture(square, scale, view, mirrored, tuple(notes))
-
-
-def _decode(tags: Dataset, path: Path) -> tuple[Pixels, str]:
-    """The first frame's stored values, and their photometric interpretation."""
-    if "TransferSyntaxUID" not in tags.file_meta:
-        implicit = tags.original_encoding[0]
-        tags.file_meta.TransferSyntaxUID = (
-            uid.ImplicitVRLittleEndian if implicit else uid.ExplicitVRLittleEndian
+        return Picture(
+            square,
+            scale,
+            view=dicom_tags.view_of(tags),
+            mirrored=dicom_tags.mirror_state(tags),
+            notes=tuple(notes),
+            sides_reversed=dicom_tags.sides_reversed(tags),
         )
-    syntax = tags.file_meta.TransferSyntaxUID
-    try:
-        decoder = get_decoder(syntax)
-    except NotImplementedError:
-        raise UnreadableImageError(f"DICOM encoding not supported: {syntax.name}.") from None
-    if not decoder.is_available:
-        raise UnreadableImageError(
-            f"No decoder for {syntax.name}. Install python-gdcm and pylibjpeg-openjpeg."
-        )
-    if syntax in _ONLY_GDCM or (syntax == uid.JPEGExtended12Bit and tags.BitsStored > 8):
-        return _decode_apart(path), str(tags.PhotometricInterpretation)
-    plugin = next((p for p in ("pylibjpeg", "pillow") if p in decoder.available_plugins), "")
-    values, described = decoder.as_array(tags, index=0, raw=True, decoding_plugin=plugin)
-    return values, str(described["photometric_interpretation"])
-
-
-def _decode_apart(path: Path) -> Pixels:
-    """GDCM aborts the whole process on some damaged streams, so it gets a process of its own."""
-    program = (
-        "import io, sys, numpy, pydicom.pixels as p; out = io.BytesIO();"
-        "numpy.save(out, p.pixel_array(sys.argv[1], index=0, raw=True));"
-        "sys.stdout.buffer.write(out.getvalue())"
-    )
-    command = [sys.executable, "-P", "-c", program, str(path.resolve())]
-    done = subprocess.run(command, capture_output=True, timeout=DECODE_SECONDS, check=False)
-    if done.returncode or b"Corrupt JPEG data: premature" in done.stderr:
-        raise UnreadableImageError("Damaged DICOM: the compressed pixel data cannot be decoded.")
-    return np.asarray(np.load(BytesIO(done.stdout)))
 
 
 def _colour(values: Pixels, photometric: str, notes: list[str]) -> Pixels:
     if values.dtype != np.uint8:
         values = apply_curve(values, automatic_curve(sample_of(values)))
-    if not photometric.startswith("YBR_FULL"):
-        return values
-    # In true YBR, grey has both chroma channels at 128. Three equal channels are RGB grey.
-    sample = values[::4, ::4].astype(np.int16)
-    if np.ptp(sample, axis=2).mean() < 3 and sample[..., 1].std() > 8:
+    is_ybr = photometric.startswith("YBR_FULL")
+    if _looks_like_rgb(values) if is_ybr else _looks_like_ybr(values):
+        is_ybr = not is_ybr
         notes.append("mistagged_colour")
-        return values
-    return np.asarray(convert_color_space(values, "YBR_FULL", "RGB"))
+    return np.asarray(convert_color_space(values, "YBR_FULL", "RGB")) if is_ybr else values
+
+
+def _looks_like_rgb(values: Pixels) -> bool:
+    """The channels of RGB rise and fall together. The two colour differences of YBR do not."""
+    channels = values[::4, ::4].reshape(-1, 3).T
+    if channels.std(1).min() <= 8:
+        return False
+    together = np.corrcoef(channels)
+    return bool(together[0, 1] > 0.5 and together[1, 2] > 0.85)
+
+
+def _looks_like_ybr(values: Pixels) -> bool:
+    """In YBR, the second and third channels stay near 128 while the first one varies."""
+    channels = values[::4, ::4].reshape(-1, 3).T
+    spread, mean = channels.std(1), channels.mean(1)
+    return bool(spread[1:].max() < 0.5 * spread[0] and np.abs(mean[1:] - 128).max() < 45)
 
 
 def _grey(values: Pixels, tags: Dataset, notes: list[str]) -> Pixels:

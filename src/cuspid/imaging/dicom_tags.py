@@ -20,6 +20,8 @@ _PHOTO_CODES: dict[str, View] = {"399033003": "front", "399198007": "right", "39
 _OCCLUSAL = "260499007"
 _JAW_CODES: dict[str, View] = {"70925003": "upper", "91609006": "lower"}
 _MIRROR_CODES = {"789135000": True, "787610003": False}
+_DIRECTIONS: dict[str, complex] = {"L": 1, "R": -1, "F": 1j, "H": -1j}
+"""As x + iy on a panoramic in its usual display."""
 _NOT_THE_HEAD = re.compile(
     r"CHEST|ABDOMEN|PELVIS|BREAST|HAND|WRIST|ELBOW|SHOULDER|HIP|KNEE|ANKLE|FOOT|[LT]SPINE|LIVER"
     r"|HEART|LUNG|EXTREMITY|LEG|ARM|WHOLEBODY"
@@ -28,7 +30,7 @@ _NOT_DENTAL_MODALITIES = ("MR", "US", "NM", "PT", "MG", "XA", "OP", "OPT", "RTDO
 
 
 def _text(tags: Dataset, keyword: str) -> str:
-    return str(tags.get(keyword) or "").strip()
+    return str(tags.get(keyword) or "").strip("\0 \t\r\n")
 
 
 def numbers(tags: Dataset, keyword: str) -> list[float]:
@@ -75,9 +77,10 @@ def view_of(tags: Dataset) -> View | None:
         return "unknown"
     if _NOT_THE_HEAD.search(_text(tags, "BodyPartExamined").upper()):
         return "unknown"
-    if modality == "PX":
-        # Combined units write PX on their cephalograms too.
-        return "lateral" if named == "lateral" else "panoramic"
+    cephalostat = _text(tags, "PositionerType").upper() == "CEPHALOSTAT"
+    # Combined units write PX on their cephalograms too.
+    if modality == "PX" and (named == "panoramic" or not (cephalostat or named == "lateral")):
+        return "panoramic"
     if modality == "CT" or kind in _VOLUME_CLASSES:
         return "scan3d"
     if kind in _VIDEO_CLASSES:
@@ -90,8 +93,7 @@ def view_of(tags: Dataset) -> View | None:
     if modality in ("XC", "ES") or kind in ("77.1.1", "77.1.4"):
         return _photo_view(tags)
     position = _text(tags, "ViewPosition").upper()
-    cephalostat = _text(tags, "PositionerType").upper() == "CEPHALOSTAT"
-    cephalogram = cephalostat or "ceph" in words.lower()
+    cephalogram = cephalostat or modality == "PX" or "ceph" in words.lower()
     if position in ("AP", "PA") or (cephalogram and re.search(r"\b(PA|AP)\b", words)):
         return "unknown" if cephalogram else None
     if cephalogram:
@@ -112,6 +114,20 @@ def _photo_view(tags: Dataset) -> View | None:
 def mirror_state(tags: Dataset) -> bool | None:
     codes = _codes(tags, "ViewCodeSequence") + _codes(tags, "ViewModifierCodeSequence")
     return next((_MIRROR_CODES[code] for code in codes if code in _MIRROR_CODES), None)
+
+
+def sides_reversed(tags: Dataset) -> bool | None:
+    """Whether PatientOrientation shows the head as from behind, whichever way up it is stored.
+
+    None if the tag is absent or invalid, or describes a view from the side.
+    """
+    value = tags.get("PatientOrientation")
+    if not isinstance(value, MultiValue) or len(value) != 2:
+        return None
+    # A direction may have up to three letters, of which the first is the main one.
+    along_row, down_column = (_DIRECTIONS.get(str(own).strip().upper()[:1], 0) for own in value)
+    handedness = (along_row.conjugate() * down_column).imag
+    return handedness < 0 if handedness else None
 
 
 def _pair(tags: Dataset, keyword: str) -> list[float]:

@@ -35,6 +35,8 @@ class Picture:
     """Whether a photo still shows the mirror's image; None if the file does not say."""
     notes: tuple[str, ...] = ()
     """Phrase keys for what had to be assumed or repaired."""
+    sides_reversed: bool | None = None
+    """Whether the tags put the patient's right on the right of the upright image."""
 
     @property
     def size_wh(self) -> tuple[int, int]:
