@@ -51,7 +51,7 @@ FURTHER_LANDMARKS = {
 
 PIXEL_MM_RANGE = (0.005, 5)
 
-ScaleBasis = Literal["calibrated", "estimated", "at detector", "given"]
+ScaleBasis = Literal["calibrated", "estimated", "at detector", "given", "ruler"]
 Unit = Literal["deg", "mm", "%"]
 
 
@@ -63,7 +63,13 @@ class Scale(BaseModel):
     pixel_mm: float
     basis: ScaleBasis
     """`estimated` is the detector's spacing over the stated magnification; `at detector` is
-    still magnified; `given` came from the user."""
+    still magnified; `given` came from the user; `ruler` was read from the image."""
+    marks: tuple[Point, ...] = ()
+    """The ruler's marks that were used, or the two ends of a scale bar."""
+    mark_mm: float | None = None
+    """From one mark to the next."""
+    plausible: bool = True
+    """False if the scale gives the head a size that no head has."""
 
 
 Face = Mapping[str, complex]
