@@ -30,6 +30,20 @@ def test_a_messy_folder(tmp_path):
     assert report.skipped == [str(folder / "notes.txt")]
 
 
+@pytest.mark.parametrize("grouping", ["together", "each", "patients"])
+def test_a_viewers_artwork_is_no_case(tmp_path, grouping):
+    for patient in "78":
+        save_dicom(tmp_path / patient / f"IM{patient}", DOT, PatientID=patient)
+    (tmp_path / "DICOMDIR").write_bytes(b"index")
+    save_image(tmp_path / "res" / "about.bmp", np.eye(400, dtype=np.uint8) * 255)
+    for name in ("Logo_big.jpg", "bin/skin/back.jpg", "8/opg.jpg"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(PANORAMIC, tmp_path / name)
+    (tmp_path / "bin" / "start.exe").write_bytes(b"MZ")
+    names = [name for names in grouped(tmp_path, grouping).values() for name in names]
+    assert sorted(names) == ["IM7", "IM8", "opg.jpg"]
+
+
 def test_dicom_ids_and_dates_split_a_case(tmp_path):
     folder = tmp_path / "f"
     save_dicom(folder / "a", DOT, PatientID="7", StudyDate="20240101")

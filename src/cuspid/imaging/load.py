@@ -9,7 +9,7 @@ from typing import Literal
 from cuspid.imaging.picture import MAX_FILE_BYTES, Picture, UnreadableImageError
 from cuspid.imaging.raster import load_raster
 
-Kind = Literal["raster", "dicom", "video", "mesh", "other"]
+Kind = Literal["raster", "dicom", "pdf", "video", "mesh", "other"]
 
 IMAGE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".heif"}
@@ -23,6 +23,7 @@ _SIGNATURES: list[tuple[Kind, bytes]] = [
     ("raster", rb"....ftyp(hei[cxms]|hev[cx]|mif1|msf1)"),
     ("dicom", rb"[\x02\x08]\0[\x00-\x20]\0([A-Z]{2}|.\0\0\0)"),  # saved without a preamble
     ("video", rb"....ftyp(iso|mp4|avc1|qt  |M4V|3g|XAVC|MSNV)|RIFF....AVI |\x1a\x45\xdf\xa3"),
+    ("pdf", rb".{0,100}%PDF-[12]\.\d"),
     ("mesh", rb"ply\r?\n"),
 ]
 
@@ -53,8 +54,8 @@ def check_file_size(path: Path) -> None:
         )
 
 
-def load_image(path: Path) -> Picture:
-    """Load an image of any supported format.
+def load_image(path: Path, part: int = 0) -> Picture:
+    """Load an image of any supported format. `part` counts the pictures of a PDF from 0.
 
     Raises:
         UnreadableImageError: The file is missing, empty, damaged, too large or no image.
@@ -67,7 +68,11 @@ def load_image(path: Path) -> Picture:
         from cuspid.imaging.dicom import load_dicom  # pydicom is slow to import
 
         return load_dicom(path)
-    raise UnreadableImageError("Not a JPEG, PNG, TIFF, BMP, WebP, HEIC or DICOM image.")
+    if kind == "pdf":
+        from cuspid.imaging.pdf import load_pdf
+
+        return load_pdf(path, part)
+    raise UnreadableImageError("Not a JPEG, PNG, TIFF, BMP, WebP, HEIC or DICOM image, nor a PDF.")
 
 
 def files_under(folder: Path) -> Iterator[Path]:

@@ -9,9 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from cuspid.errors import CuspidError
+from cuspid.imaging.discs import has_directory, is_artwork
 from cuspid.imaging.identity import PERSON, Identity
-from cuspid.imaging.load import IMAGE_SUFFIXES, files_under, is_visible, kind_of
-from cuspid.imaging.picture import UnreadableImageError
+from cuspid.imaging.load import (
+    IMAGE_SUFFIXES,
+    check_file_size,
+    files_under,
+    is_visible,
+    kind_of,
+    load_image,
+)
+from cuspid.imaging.picture import Picture, UnreadableImageError
 
 if TYPE_CHECKING:
     from cuspid.imaging.dicom import DicomHeader
@@ -22,11 +30,26 @@ Grouping = Literal["together", "each", "patients"]
 
 @dataclass(slots=True)
 class Source:
-    """A file to read. A CT series is one source, named by its first file."""
+    """A file, or one picture of a PDF. A CT series is one source, named by its first file."""
 
     path: Path
     header: "DicomHeader | None" = None
     series_length: int = 1
+    part: int = 0
+    parts: int = 1
+    """Which of how many pictures in a PDF."""
+
+    @property
+    def label(self) -> Path:
+        """What reports call it: its path, with `#2` for the second of several pictures."""
+        return Path(f"{self.path}#{self.part + 1}") if self.parts > 1 else self.path
+
+    @property
+    def stem(self) -> str:
+        return f"{self.path.stem}-{self.part + 1}" if self.parts > 1 else self.path.stem
+
+    def load(self) -> Picture:
+        return load_image(self.path, self.part)
 
 
 @dataclass(slots=True)
@@ -47,7 +70,7 @@ def find_cases(paths: Sequence[Path], grouping: Grouping) -> list[Case]:
     if grouping == "together":
         cases = _by_identity(_gather(_common_name(paths), paths))
     elif grouping == "each":
-        cases = [Case(s.path.stem, [s]) for s in _gather("", paths).sources]
+        cases = [Case(s.stem, [s]) for s in _gather("", paths).sources]
     else:
         cases = [case for path in paths for case in _patients(path)]
     cases = [case for case in cases if case.sources]
@@ -88,47 +111,89 @@ def _patients(path: Path) -> Iterator[Case]:
     if not folders:
         yield from _by_identity(_gather(_common_name([path]), [path]))
         return
+    # A disc's viewer has a folder beside the patients', and its artwork is judged from here.
+    disc = path if has_directory(path) else None
     for folder in folders:
-        yield from _by_identity(_gather(folder.name, [folder]))
+        yield from _by_identity(_gather(folder.name, [folder], disc))
     for loose in (child for child in children if not child.is_dir()):
-        if source := _inspect(loose, named=False):
-            yield Case(loose.stem, [source], notes=["outside_patient_folder"])
+        if sources := _without_artwork(_inspect(loose, named=False), disc):
+            yield Case(loose.stem, sources, notes=["outside_patient_folder"])
 
 
-def _gather(name: str, paths: Sequence[Path]) -> Case:
-    case, seen = Case(name, []), set()
-    volumes: dict[object, Source] = {}
+def _gather(name: str, paths: Sequence[Path], disc: Path | None = None) -> Case:
+    case, seen = Case(name, []), set[str]()
     for given in paths:
+        files = []
         for path in files_under(given) if given.is_dir() else [given]:
-            if (real := str(path.resolve())) in seen:
-                continue
-            seen.add(real)
-            source = _inspect(path, named=path is given)
-            if source is None:
-                case.skipped.append(path)
-                continue
-            if source.header and source.header.view == "scan3d":
-                first = volumes.setdefault((source.header.identity, path.parent), source)
-                if first is not source:
-                    first.series_length += 1
-                    continue
-            case.sources.append(source)
+            if (real := str(path.resolve())) not in seen:
+                seen.add(real)
+                files.append(path)
+        sources = [source for path in files for source in _inspect(path, named=path is given)]
+        is_disc = given.is_dir() and any(map(_names_patient, sources))
+        sources = _without_artwork(sources, disc or (given if is_disc else None))
+        kept = {source.path for source in sources}
+        case.skipped += [path for path in files if path not in kept]
+        case.sources += sources
+    case.sources = _with_series_joined(case.sources)
     return case
 
 
-def _inspect(path: Path, *, named: bool) -> Source | None:
-    """None for a stray file. A damaged one is kept, so that reading it reports the cause."""
+def _names_patient(source: Source) -> bool:
+    return bool(source.header and source.header.identity.patient)
+
+
+def _without_artwork(sources: list[Source], disc: Path | None) -> list[Source]:
+    if disc is None:
+        return sources
+    return [s for s in sources if not (_may_be_artwork(s) and is_artwork(s.path, disc))]
+
+
+def _may_be_artwork(source: Source) -> bool:
+    has_view = source.header and source.header.view
+    return source.parts == 1 and not has_view and not _names_patient(source)
+
+
+def _with_series_joined(sources: list[Source]) -> list[Source]:
+    joined, volumes = [], dict[object, Source]()
+    for source in sources:
+        if source.header and source.header.view == "scan3d":
+            first = volumes.setdefault((source.header.identity, source.path.parent), source)
+            if first is not source:
+                first.series_length += 1
+                continue
+        joined.append(source)
+    return joined
+
+
+def _inspect(path: Path, *, named: bool) -> list[Source]:
+    """Nothing for a stray file. A damaged one is kept, so that reading it reports the cause."""
     try:
         kind = kind_of(path)
         if kind == "dicom":
             from cuspid.imaging.dicom import read_header  # pydicom is slow to import
 
             header = read_header(path)
-            return Source(path, header) if header.holds_image or named else None
+            return [Source(path, header)] if header.holds_image or named else []
     except UnreadableImageError:
-        return Source(path)
+        return [Source(path)]
+    if kind == "pdf":
+        return _pdf_sources(path, named=named)
     meant = named or path.suffix.lower() in IMAGE_SUFFIXES
-    return Source(path) if kind != "other" or meant else None
+    return [Source(path)] if kind != "other" or meant else []
+
+
+def _pdf_sources(path: Path, *, named: bool) -> list[Source]:
+    """In a folder, a PDF is stray if it gives no picture or is one of our own reports."""
+    from cuspid.imaging.pdf import count_images, is_own_report
+
+    count = 0
+    with suppress(UnreadableImageError):
+        check_file_size(path)
+        if named or not is_own_report(path):
+            count = count_images(path)
+    if named and not count:
+        return [Source(path)]
+    return [Source(path, part=part, parts=count) for part in range(count)]
 
 
 def _by_identity(case: Case) -> list[Case]:

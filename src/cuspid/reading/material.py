@@ -44,7 +44,9 @@ def gather_material(paths: Sequence[Path], frames: int, lang: Language) -> list[
 
 
 def _is_material(path: Path) -> bool:
-    return path.suffix.lower() in (*_TEXT_SUFFIXES, *IMAGE_SUFFIXES) or kind_of(path) != "other"
+    """A PDF is sent to a model only if the user names it."""
+    has_suffix = path.suffix.lower() in (*_TEXT_SUFFIXES, *IMAGE_SUFFIXES)
+    return has_suffix or kind_of(path) not in ("other", "pdf")
 
 
 def _parts(path: Path, frames: int, lang: Language, *, may_link: bool) -> Iterator[str | Exhibit]:
@@ -61,6 +63,11 @@ def _parts(path: Path, frames: int, lang: Language, *, may_link: bool) -> Iterat
 
             for direction, pixels in zip(words["directions"], render_scan(path), strict=True):
                 yield Exhibit(path, Picture(pixels), words["rendering"].format(direction=direction))
+        elif kind == "pdf":
+            from cuspid.imaging.pdf import count_images
+
+            for part in range(max(count_images(path), 1)):  # loading says why there is none
+                yield Exhibit(path, load_image(path, part))
         elif may_link and kind == "other" and path.suffix.lower() in _TEXT_SUFFIXES:
             yield from _case_text(path, frames, lang)
         else:
