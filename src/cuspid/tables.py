@@ -46,6 +46,7 @@ class Row:
     """By `column_key`, without surrounding space."""
     offset: int = 0
     """For `TableFile.row_at`."""
+    line: int = 0
 
     def text(self, *keys: str) -> str:
         """The first of these cells that is filled."""
@@ -88,6 +89,8 @@ class TableFile:
     """0 while the header is being looked for."""
     encoding: str | None = None
     """Of a text table, as `files.reading` takes it."""
+    key: Callable[[str], str] = column_key
+    """From a heading to the key of its cells."""
 
     @classmethod
     def find(
@@ -96,6 +99,7 @@ class TableFile:
         is_header: Callable[[set[str]], bool],
         needs: str,
         encoding: str | None = None,
+        key: Callable[[str], str] = column_key,
     ) -> "TableFile":
         """The header is the first row whose column keys satisfy `is_header`.
 
@@ -107,10 +111,10 @@ class TableFile:
             rows = cls(path, separator, [], 0, encoding)._filled()
             try:
                 for line, _, cells in islice(rows, MAX_TITLE_ROWS):
-                    keys = [column_key(cell[:200]) for cell in cells]
+                    keys = [key(cell[:200]) for cell in cells]
                     if is_header(set(keys)):
                         _check_header(path, keys)
-                        return cls(path, separator, cells, line, encoding)
+                        return cls(path, separator, cells, line, encoding, key)
             except _QuotingError as error:  # quoted cells are invalid under another separator
                 faults.append(error)
         if len(faults) == len(separators):
@@ -119,7 +123,7 @@ class TableFile:
 
     @cached_property
     def _keys(self) -> list[str]:
-        return [column_key(heading) for heading in self.header]
+        return [self.key(heading[:200]) for heading in self.header]
 
     @property
     def headings(self) -> dict[str, str]:
@@ -128,12 +132,12 @@ class TableFile:
     def __iter__(self) -> Iterator[Row]:
         for line, offset, cells in self._filled():
             if line > self.header_line and cells != self.header:
-                yield self._row(f"{self.path}, line {line}", cells, offset)
+                yield self._row(line, offset, cells)
 
     def row_at(self, offset: int) -> Row:
         """Read a row again, without those before it."""
         _, _, cells = next(self._filled(offset), (0, 0, []))
-        return self._row(str(self.path), cells, offset)
+        return self._row(0, offset, cells)
 
     def _filled(self, offset: int = 0) -> Iterator[_RawRow]:
         if _is_excel(self.path):
@@ -142,23 +146,26 @@ class TableFile:
             rows = _text_rows(self.path, self.separator, offset, self.encoding)
         return (row for row in rows if any(cell.strip() for cell in row[2]))
 
-    def _row(self, place: str, cells: list[str], offset: int) -> Row:
-        keys = self._keys
+    def _row(self, line: int, offset: int, cells: list[str]) -> Row:
+        keys, place = self._keys, f"{self.path}, line {line}" if line else str(self.path)
         if any(cell.strip() for cell in cells[len(keys) :]):
             raise CuspidError(f"{place} has {len(cells)} cells, but the header has {len(keys)}.")
-        return Row(
-            place, {k: cell.strip() for k, cell in zip(keys, cells, strict=False) if k}, offset
-        )
+        named = {key: cell.strip() for key, cell in zip(keys, cells, strict=False) if key}
+        return Row(place, named, offset, line)
 
 
 def read_table(
-    path: Path, is_header: Callable[[set[str]], bool], needs: str, encoding: str | None = None
+    path: Path,
+    is_header: Callable[[set[str]], bool],
+    needs: str,
+    encoding: str | None = None,
+    key: Callable[[str], str] = column_key,
 ) -> Table:
     """All rows of a `TableFile`."""
     with reading(path):
         if path.stat().st_size > MAX_TEXT_BYTES:
             raise CuspidError(f"{path} is larger than the limit of {MAX_TEXT_BYTES // 2**20} MB.")
-    file = TableFile.find(path, is_header, needs, encoding)
+    file = TableFile.find(path, is_header, needs, encoding, key)
     return Table(file.headings, list(file))
 
 

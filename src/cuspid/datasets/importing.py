@@ -1,21 +1,36 @@
 """Turning labelled data in another format into a Cuspid dataset."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypedDict, Unpack
 
 from scipy.cluster.hierarchy import DisjointSet
 
+from cuspid.datasets.choices import Layout
 from cuspid.datasets.format import ALL_TEETH, Dataset, Header, Item, Sample, load_dataset
 from cuspid.datasets.importers.intake import Intake
-from cuspid.datasets.importers.layouts import Layout, read_source
+from cuspid.datasets.importers.layouts import read_source
 from cuspid.datasets.importers.names import ClassNames
+from cuspid.datasets.importers.problems import ImportProblem, Origin
 from cuspid.dental.conditions import condition_named, conditions, plain
 from cuspid.dental.teeth import Notation
 from cuspid.dental.views import View
 from cuspid.errors import CuspidError
 from cuspid.vlm.presets import load_preset
+
+
+class ImportOptions(TypedDict, total=False):
+    """The options of `cuspid data import` that say how to read the source."""
+
+    layout: Layout | None
+    images: Path | None
+    view: View | None
+    pixel_mm: float | None
+    notation: Notation | None
+    renamed: dict[str, str] | None
+    family: str | None
+    encoding: str | None
 
 
 @dataclass(frozen=True)
@@ -24,35 +39,36 @@ class ImportedDataset:
     layout: Layout
     unmapped: Counter[str]
     """Class names outside the vocabulary. Their labels are kept."""
-    problems: list[str]
+    failures: list[ImportProblem]
+    warnings: list[str]
     skipped: int
+
+    @property
+    def problems(self) -> list[str]:
+        """The failures, as lines to print."""
+        return list(map(str, self.failures))
 
 
 def read_dataset(
-    source: Path,
-    out: Path,
-    header: Header,
-    *,
-    layout: Layout | None = None,
-    images: Path | None = None,
-    view: View | None = None,
-    pixel_mm: float | None = None,
-    notation: Notation | None = None,
-    renamed: dict[str, str] | None = None,
-    family: str | None = None,
+    source: Path, out: Path, header: Header, **options: Unpack[ImportOptions]
 ) -> ImportedDataset:
     """Read `source` as a dataset for the folder `out`. Images are referred to, not copied."""
     if not source.exists():
         raise CuspidError(f"{source} does not exist.")
     exhaustive = [ALL_TEETH if plain(c) == "teeth" else _known(c) for c in header.exhaustive]
     header = header.model_copy(update={"exhaustive": exhaustive})
+    renamed, family = options.get("renamed") or {}, options.get("family")
     own = {
         plain(theirs): None if plain(ours) in ("", "none") else _known(ours)
-        for theirs, ours in (renamed or {}).items()
+        for theirs, ours in renamed.items()
     }
-    root = images or (source if source.is_dir() else source.parent)
-    intake = Intake(root, out, ClassNames(notation, own), load_preset(family) if family else None)
-    layout = read_source(intake, source, layout)
+    root = options.get("images") or (source if source.is_dir() else source.parent)
+    names, preset = (
+        ClassNames(options.get("notation"), own),
+        load_preset(family) if family else None,
+    )
+    intake = Intake(root, out, names, preset, options.get("encoding"))
+    layout = read_source(intake, source, options.get("layout"))
 
     kept = {item.image: item for item in intake.items.values() if item}
     items, samples = list(kept.values()), [s for s in intake.samples if kept.keys() >= {*s.images}]
@@ -61,25 +77,31 @@ def read_dataset(
         raise CuspidError(f"Found no readable image in {source}, taken as {layout}.{cause}")
     for item in items:
         stated = item.view if item.view != "photo" else None
-        item.view = stated or view or item.view or ("lateral" if item.landmarks else None)
-        item.pixel_mm = item.pixel_mm or pixel_mm
+        item.view = (
+            stated or options.get("view") or item.view or ("lateral" if item.landmarks else None)
+        )
+        item.pixel_mm = item.pixel_mm or options.get("pixel_mm")
         if layout == "coco" and header.licence != Header(name="").licence:
             item.licence = None  # tools fill in a default one
     _hold_out_together(kept, samples)
     _rule_out_in_healthy(items)
-    problems = intake.problems + _unused_options(items, exhaustive, list(renamed or {}))
+    for cause in _unused_options(items, exhaustive, list(renamed)):
+        intake.report(Origin(source), cause)
     dataset = Dataset(out, header, items, samples)
-    return ImportedDataset(dataset, layout, +intake.unmapped, problems, intake.skipped)
+    return ImportedDataset(
+        dataset, layout, +intake.unmapped, intake.problems, intake.warnings, intake.skipped
+    )
 
 
-def import_dataset(source: Path, out: Path, header: Header, **options: object) -> ImportedDataset:
+def import_dataset(
+    source: Path, out: Path, header: Header, **options: Unpack[ImportOptions]
+) -> ImportedDataset:
     """`read_dataset`, and save the result."""
     old = load_dataset(out).header if (out / "dataset.json").exists() else header
     if old.name != header.name or old.made:
         what = "split dataset" if old.name == header.name else "dataset"
         raise CuspidError(f"{out} already holds the {what} '{old.name}'. Choose another --out.")
-    read: Callable[..., ImportedDataset] = read_dataset
-    imported = read(source, out, header, **options)
+    imported = read_dataset(source, out, header, **options)
     imported.dataset.save()
     return imported
 

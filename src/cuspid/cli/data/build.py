@@ -2,12 +2,13 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar, get_args
+from typing import Annotated, TypeVar, get_args
 
 import typer
 
 from cuspid.cli import console, shared
 from cuspid.cli.data.common import Json, Seed, finish, say, say_counts, say_json, say_table
+from cuspid.datasets.choices import Target
 from cuspid.errors import CuspidError
 
 T = TypeVar("T", bound=str)
@@ -135,7 +136,7 @@ def review(
 def export(
     dataset: Annotated[Path, typer.Argument(help="An imported or built dataset.")],
     target: Annotated[
-        Literal["sharegpt", "swift", "hf", "coco", "dentvlm", "metadent", "mmoral"],
+        Target,
         typer.Option("--format", case_sensitive=False, help="The format to write."),
     ],
     out: Annotated[Path, typer.Option(help="A new folder.")],

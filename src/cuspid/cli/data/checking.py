@@ -24,15 +24,19 @@ def audit(
     ] = None,
     layout: common.Format = None,
     images: common.Images = None,
+    encoding: common.LabelEncoding = "utf-8",
     as_json: common.Json = False,
 ) -> None:
     """Count what a dataset holds, and find copies, leaks, conflicts and shortcuts."""
     from cuspid.api.audit import run
     from cuspid.datasets.auditing.page import PAGE_FILE, census_table, class_table, findings
 
+    console.show_log(timed=False)
     out = out or (None if as_json else Path("cuspid-audit"))
     with console.Meter() as meter:
-        result = run(paths, against or [], out, layout, images, meter)
+        result = run(
+            paths, against or [], out, meter, layout=layout, images=images, encoding=encoding
+        )
     if as_json:
         common.say_json(result.model_dump())
     else:

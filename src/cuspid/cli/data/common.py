@@ -3,22 +3,25 @@
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 from rich import box
 from rich.table import Table
 
 from cuspid.cli import console
+from cuspid.datasets.choices import Layout
 
 _PROBLEMS_SHOWN = 20
+_COUNTS_SHOWN = 60
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**31, help="For every random choice.")]
 Format = Annotated[
-    Literal["folders", "yolo", "coco", "voc", "labelme", "masks", "table", "metadent", "sharegpt"]
-    | None,
-    typer.Option("--format", help="The source's format, if not the one detected."),
+    Layout | None, typer.Option("--format", help="The source's format, if not the one detected.")
+]
+LabelEncoding = Annotated[
+    str, typer.Option(help="The encoding of the label files, such as cp1252, gb18030 or utf-16.")
 ]
 Images = Annotated[Path | None, typer.Option(help="Where the images are, if not with the labels.")]
 Against = Annotated[
@@ -34,8 +37,12 @@ def say(line: str, style: str = "") -> None:
 def say_counts(counts: Mapping[str, Mapping[str, int]]) -> None:
     for what, tally in counts.items():
         if tally:
-            listed = ", ".join(f"{key[:80]} {count}" for key, count in list(tally.items())[:60])
-            console.out.print(console.text(f"  {what}: {listed}" + ", ..." * (len(tally) > 60)))
+            listed = ", ".join(
+                f"{key[:80]} {count}" for key, count in list(tally.items())[:_COUNTS_SHOWN]
+            )
+            if len(tally) > _COUNTS_SHOWN:
+                listed += ", ..."
+            console.out.print(console.text(f"  {what}: {listed}"))
 
 
 def say_table(rows: Sequence[Sequence[object]]) -> None:

@@ -7,7 +7,16 @@ from typing import Annotated
 import typer
 
 from cuspid.cli import console
-from cuspid.cli.data.common import Format, Images, Json, finish, say, say_counts, say_json
+from cuspid.cli.data.common import (
+    Format,
+    Images,
+    Json,
+    LabelEncoding,
+    finish,
+    say,
+    say_counts,
+    say_json,
+)
 from cuspid.dental.teeth import Notation
 from cuspid.dental.views import View
 
@@ -17,6 +26,7 @@ def import_(
     out: Annotated[Path, typer.Option(help="Folder for the dataset.")],
     layout: Format = None,
     images: Images = None,
+    encoding: LabelEncoding = "utf-8",
     view: Annotated[
         View | None, typer.Option(case_sensitive=False, help="The view of images that state none.")
     ] = None,
@@ -78,6 +88,7 @@ def import_(
         notation=notation,
         renamed=console.pairs(rename, "--map"),
         family=family,
+        encoding=encoding,
     )
     items = result.dataset.items
     labels = [label for item in items for label in item.labels]
@@ -94,8 +105,11 @@ def import_(
         "teeth": sum(bool(label.tooth) for label in labels),
         "landmarks": sum(len(item.landmarks) for item in items),
     }
+    for warning in result.warnings:
+        console.err.print(console.text(warning, "dim"), soft_wrap=True)
     if as_json:
-        say_json({"format": result.layout, **totals, **counts, "problems": result.problems})
+        notices = {"warnings": result.warnings, "problems": result.problems}
+        say_json({"format": result.layout, **totals, **counts, **notices})
     else:
         found = ", ".join(f"{count} {what}" for what, count in totals.items() if count)
         say(f"{out}: {found}, from {result.layout}")

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
+from cuspid.datasets.choices import Target
 from cuspid.datasets.exporting import benchmarks, conversations
 from cuspid.datasets.exporting.card import data_card
 from cuspid.datasets.exporting.coco import export_coco
@@ -15,8 +15,6 @@ from cuspid.errors import CuspidError
 from cuspid.files import new_folder, write_text
 from cuspid.jobs.progress import Progress, silent
 from cuspid.vlm.presets import load_preset
-
-Target = Literal["sharegpt", "swift", "hf", "coco", "dentvlm", "metadent", "mmoral"]
 
 _EXPORTERS: dict[Target, Callable[[Shipment], None]] = {
     "sharegpt": conversations.export_sharegpt,

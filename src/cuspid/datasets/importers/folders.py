@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from cuspid.datasets.importers.intake import Intake, split_named
+from cuspid.datasets.importers.problems import Origin
 from cuspid.dental.conditions import plain
 from cuspid.dental.views import VIEWS
 
@@ -31,4 +32,4 @@ def import_folders(intake: Intake, images: Iterable[Path]) -> None:
                 if view := next((view for view in VIEWS if view == plain(name)), None):
                     item.view = view if item.is_still else item.view
                 else:
-                    intake.add_label(item, name, str(image))
+                    intake.add_label(item, name, Origin(image))

@@ -13,10 +13,12 @@ from pydantic import ValidationError
 
 from cuspid.datasets.format import Item, Label, Sample, Split, relative
 from cuspid.datasets.importers.names import ClassNames, UndeclaredNotationError
+from cuspid.datasets.importers.problems import ImportProblem, Origin, cause_of
 from cuspid.dental.geometry import Box, Point, area, bounds
 from cuspid.errors import CuspidError, first_fault
 from cuspid.imaging.load import IMAGE_SUFFIXES, files_under, kind_of, load_image
 from cuspid.imaging.picture import Picture, UnreadableImageError
+from cuspid.vlm.parsing.shapes import landmark_named
 from cuspid.vlm.presets import Preset
 
 MEDIA_SUFFIXES = IMAGE_SUFFIXES | {".mp4", ".mov", ".avi", ".mkv", ".webm", ".stl", ".ply", ".obj"}
@@ -71,12 +73,19 @@ class Intake:
     names: ClassNames
     family: Preset | None = None
     """Whose coordinates a conversation uses, if not pixels of the image."""
+    encoding: str | None = None
+    """Of the label files."""
     items: dict[Path, Item | None] = field(default_factory=dict)
     samples: list[Sample] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    problems: list[ImportProblem] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """What was not used, where no label is lost by that."""
     unmapped: Counter[str] = field(default_factory=Counter)
     skipped: int = 0
     """Images that their labeller set aside."""
+
+    def report(self, origin: Origin, cause: str) -> None:
+        self.problems.append(ImportProblem(origin, cause))
 
     def split_of(self, path: Path) -> Split | None:
         """The split that a file's own name, or its nearest folder's, states."""
@@ -97,7 +106,7 @@ class Intake:
     def find(self, name: str, beside: Path) -> Path:
         """The image that a label file names: by its path, or else by its name or stem alone."""
         given, folder = PureWindowsPath(name.strip()), beside.parent
-        folders = (folder, folder / "images", beside.with_suffix(""), self.root)
+        folders = (folder, folder / "images", folder / "xrays", beside.with_suffix(""), self.root)
         for start in (*folders, self.root / "images", folder / ".."):
             if os.path.isfile(path := os.path.normpath(start / given.as_posix())):  # noqa: PTH113
                 return Path(path)
@@ -119,7 +128,7 @@ class Intake:
             try:
                 picture = pictures_of(image)[0]
             except UnreadableImageError as error:
-                self.problems.append(f"{image}: {error}")
+                self.report(Origin(image), str(error))
                 self.items[image] = None
                 return None
             self.items[image] = Item(
@@ -132,51 +141,55 @@ class Intake:
             )
         return self.items[image]
 
-    def labelled(self, name: str, beside: Path, place: str) -> Item | None:
+    def labelled(self, name: str, origin: Origin) -> Item | None:
         """The item that a label file names, in that file's split."""
         try:
-            item = self.item(self.find(name, beside))
+            item = self.item(self.find(name, origin.path))
         except CuspidError as error:
-            self.problems.append(f"{place}: {error}; left out.")
+            self.report(origin, f"{error}; left out.")
             return None
         if item:
-            item.split = self.split_of(beside) or item.split
+            item.split = self.split_of(origin.path) or item.split
         return item
 
     @contextmanager
-    def whole(self, item: Item, place: str = "") -> Iterator[None]:
-        """Kept with only some of its labels, an image would mislead. So a fault takes it out."""
+    def whole(self, item: Item, origin: Origin) -> Iterator[None]:
+        """Leave an image out if the block fails, since only some of its labels would mislead."""
         try:
             yield
         except UndeclaredNotationError:
             raise
         except (CuspidError, ValidationError) as error:
-            cause = f"{first_fault(error)}." if isinstance(error, ValidationError) else error
-            self.problems.append(f"{place}{': ' * bool(place)}{cause} Its image is left out.")
+            cause = (
+                f"{first_fault(error)}."
+                if isinstance(error, ValidationError)
+                else cause_of(error, origin)
+            )
+            self.report(origin, f"{cause} Its image is left out.")
             self.items[next(path for path, own in self.items.items() if own is item)] = None
 
     def add_label(
         self,
         item: Item,
         name: str,
-        place: str,
+        origin: Origin,
         box: Box | None = None,
         outline: list[Point] | None = None,
         tooth: str | None = None,
         *,
         uncertain: bool = False,
     ) -> None:
-        """Add a label. `place` names its origin in messages."""
+        """Add a label. Without a box, it gets that of its outline."""
         if outline:
             outline = [(round(x, 2), round(y, 2)) for x, y in outline]
         if box := box or (bounds(outline) if outline else None):
             x1, y1, x2, y2 = (round(side, 2) for side in box)
             box = (max(x1, 0), max(y1, 0), min(x2, item.width), min(y2, item.height))
             if max(x2, y2) <= 1 and (x2, y2) != (1, 1):
-                self.add_faulty(item, name, place, "a box should be in pixels, not fractions")
+                self.add_faulty(item, name, origin, "a box should be in pixels, not fractions")
                 return
             if not area(box):
-                self.add_faulty(item, name, place, "the box is empty or outside the image")
+                self.add_faulty(item, name, origin, "the box is empty or outside the image")
                 return
         meaning = self.names.meaning(name)
         if not meaning.condition and not meaning.tooth:
@@ -193,19 +206,28 @@ class Intake:
             )
         )
 
-    def add_faulty(self, item: Item, name: str, place: str, fault: str) -> None:
-        """Dropping the label could make its condition count as absent."""
-        self.problems.append(f"{place}: {fault}; kept as uncertain, without a place.")
-        self.add_label(item, name, place, uncertain=True)
+    def add_faulty(self, item: Item, name: str, origin: Origin, fault: str) -> None:
+        """Keep it as uncertain: without it, its condition could count as absent."""
+        self.report(origin, f"{fault}; kept as uncertain, without a place.")
+        self.add_label(item, name, origin, uncertain=True)
+
+    def add_landmark(self, item: Item, name: str, point: Point) -> None:
+        """`name` is as the source spells it."""
+        if not (landmark := landmark_named(name)):
+            self.unmapped[name] += 1
+        elif not (0 <= point[0] <= item.width and 0 <= point[1] <= item.height):
+            raise CuspidError(f"{landmark} lies outside the image.")
+        elif item.landmarks.setdefault(landmark, point) != point:
+            raise CuspidError(f"{landmark} is in two places. Give one position for each image.")
 
 
 def check_size(item: Item, width: float | None, height: float | None) -> None:
     """Labels drawn on another size, or before a phone photo was turned, are in the wrong place."""
     if (width or item.width, height or item.height) != (item.width, item.height):
-        turned = (height, width) == (item.width, item.height)
-        raise CuspidError(
+        message = (
             f"labelled at {width or item.width:g} x {height or item.height:g}, but the upright "
             f"image is {item.width} x {item.height}."
-            + " The labelling tool may have ignored its EXIF rotation."
-            * turned
         )
+        if (height, width) == (item.width, item.height):
+            message += " The labelling tool may have ignored its EXIF rotation."
+        raise CuspidError(message)

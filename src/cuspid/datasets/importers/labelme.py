@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from cuspid.datasets.format import Item
 from cuspid.datasets.importers.intake import Intake, check_size
+from cuspid.datasets.importers.problems import Origin
+from cuspid.datasets.importers.rotation import unknown_rotation
 from cuspid.dental.geometry import Point, bounds
 from cuspid.errors import CuspidError
 from cuspid.imaging.picture import UnreadableImageError
@@ -17,10 +19,13 @@ from cuspid.imaging.raster import load_raster, save_raster
 from cuspid.vlm.parsing.shapes import landmark_named
 
 POINT_RADIUS = 2
+_OUTLINES = ("polygon", "rotation", "oriented_rectangle", "quadrilateral")
+_BOUNDED = ("polygon", "rectangle", "mask", "line", "linestrip", "points", "cuboid")
+"""Shapes that lie within the bounds of their points."""
 
 
 class _Shape(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True, extra="allow")
 
     label: str
     points: list[Point] = Field(min_length=1)
@@ -38,14 +43,14 @@ class _LabelMeFile(BaseModel):
 def import_labelme(intake: Intake, path: Path, content: dict[str, Any]) -> None:
     if not (item := _item(intake, path, content)):
         return
-    with intake.whole(item, str(path)):
+    with intake.whole(item, Origin(path)):
         file = _LabelMeFile.model_validate(content)
         check_size(item, file.width, file.height)
         for name, is_set in (file.flags or {}).items():
             if is_set:
-                intake.add_label(item, name, str(path))
+                intake.add_label(item, name, Origin(path))
         for number, shape in enumerate(file.shapes, 1):
-            _add(intake, item, shape, f"{path}, shape {number}")
+            _add(intake, item, shape, Origin(path, f"shape {number}"))
 
 
 def _item(intake: Intake, path: Path, content: dict[str, Any]) -> Item | None:
@@ -56,11 +61,11 @@ def _item(intake: Intake, path: Path, content: dict[str, Any]) -> Item | None:
             intake.find(name, path)
         except CuspidError:
             continue
-        return intake.labelled(name, path, str(path))
+        return intake.labelled(name, Origin(path))
     try:
         picture = load_raster(BytesIO(base64.b64decode(str(content.get("imageData") or ""))))
     except (UnreadableImageError, ValueError):
-        return intake.labelled(named, path, str(path))
+        return intake.labelled(named, Origin(path))
     image = intake.out / "images" / f"{len(intake.items)}-{path.stem}.png"
     save_raster(image, picture.pixels)
     if item := intake.item(image):
@@ -68,14 +73,19 @@ def _item(intake: Intake, path: Path, content: dict[str, Any]) -> Item | None:
     return item
 
 
-def _add(intake: Intake, item: Item, shape: _Shape, place: str) -> None:
-    points, (x, y) = shape.points, shape.points[0]
+def _add(intake: Intake, item: Item, shape: _Shape, origin: Origin) -> None:
+    points, kind, (x, y) = shape.points, shape.shape_type or "polygon", shape.points[0]
     unsure = (shape.flags or {}).get("uncertain", False)
-    if len(points) == 1 and (landmark := landmark_named(shape.label)):
-        item.landmarks[landmark] = (x, y)
-    elif len(points) == 1 or shape.shape_type == "circle":
+    if len(points) == 1 and landmark_named(shape.label):
+        intake.add_landmark(item, shape.label, (x, y))
+    elif len(points) == 1 or kind == "circle":
         r = math.dist(points[0], points[-1]) or POINT_RADIUS
-        intake.add_label(item, shape.label, place, (x - r, y - r, x + r, y + r), uncertain=unsure)
+        intake.add_label(item, shape.label, origin, (x - r, y - r, x + r, y + r), uncertain=unsure)
+    elif kind in _OUTLINES and len(points) > 2:
+        intake.add_label(item, shape.label, origin, outline=points, uncertain=unsure)
+    elif kind not in _BOUNDED:
+        intake.add_faulty(item, shape.label, origin, f"the shape '{kind[:40]}' is unknown")
+    elif fault := unknown_rotation(shape.model_extra or {}):
+        intake.add_faulty(item, shape.label, origin, fault)
     else:
-        outline = points if shape.shape_type in (None, "polygon") and len(points) > 2 else None
-        intake.add_label(item, shape.label, place, bounds(points), outline, uncertain=unsure)
+        intake.add_label(item, shape.label, origin, bounds(points), uncertain=unsure)

@@ -1,16 +1,17 @@
 """Telling how a source is stored, and handing it to its reader."""
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from cuspid.datasets.importers import metadent
+from cuspid.datasets.choices import Layout
+from cuspid.datasets.importers import dentex, metadent, tracings
 from cuspid.datasets.importers.coco import import_coco
 from cuspid.datasets.importers.folders import folder_names, import_folders
 from cuspid.datasets.importers.intake import MEDIA_SUFFIXES, Intake, images_under
 from cuspid.datasets.importers.labelme import import_labelme
 from cuspid.datasets.importers.masks import import_masks, is_mask
+from cuspid.datasets.importers.problems import Origin, cause_of
 from cuspid.datasets.importers.sharegpt import holds_conversations, import_conversations
 from cuspid.datasets.importers.table import import_table
 from cuspid.datasets.importers.voc import import_voc
@@ -19,9 +20,6 @@ from cuspid.errors import CuspidError
 from cuspid.files import read_json_values
 from cuspid.imaging.load import IMAGE_SUFFIXES, files_under
 
-Layout = Literal[
-    "folders", "yolo", "coco", "voc", "labelme", "masks", "table", "metadent", "sharegpt"
-]
 _TABLES, _JSON = (".csv", ".tsv", ".xlsx"), (".json", ".jsonl")
 
 
@@ -30,7 +28,7 @@ def read_source(intake: Intake, source: Path, layout: Layout | None) -> Layout:
     out = intake.out.resolve()
     if source.is_dir() and source.resolve() in out.parents:  # an earlier import's own files
         files = [path for path in files if out not in path.resolve().parents]
-    layout = layout or _layout_of(source, files)
+    layout = layout or _layout_of(source, files, intake.encoding)
     if layout == "yolo":
         import_yolo(intake, source if source.is_file() else None)
     elif layout == "folders":
@@ -39,6 +37,10 @@ def read_source(intake: Intake, source: Path, layout: Layout | None) -> Layout:
         import_masks(intake)
     elif layout == "voc":
         import_voc(intake, _with_suffix(files, ".xml"))
+    elif layout == "isbi":
+        tracings.import_isbi(intake, files)
+    elif layout == "aariz":
+        tracings.import_aariz(intake, files)
     elif layout == "table":
         for table in _with_suffix(files, *_TABLES):
             import_table(intake, table)
@@ -72,54 +74,68 @@ def _with_suffix(files: list[Path], *suffixes: str) -> list[Path]:
 
 def _json_layout(values: list[Any]) -> Layout | None:
     first = values[0] if values and isinstance(values[0], dict) else {}
-    if "categories" in first and "images" in first:
+    if "images" in first and ("categories" in first or "categories_1" in first):
         return "coco"
-    return "labelme" if "shapes" in first else "sharegpt" if holds_conversations(values) else None
-
-
-def _parsed(files: list[Path], problems: list[str]) -> Iterator[tuple[Path, list[Any]]]:
-    for path in _with_suffix(files, *_JSON):
-        try:
-            yield path, read_json_values(path)
-        except CuspidError as error:
-            problems.append(str(error))
+    if "shapes" in first:
+        return "labelme"
+    if holds_conversations(values):
+        return "sharegpt"
+    return "aariz" if tracings.is_aariz(first) else None
 
 
 def _read_json(intake: Intake, files: list[Path], layout: Layout) -> None:
-    for path, values in _parsed(files, intake.problems):
+    for path in _with_suffix(files, *_JSON):
+        try:
+            values = read_json_values(path, intake.encoding)
+        except CuspidError as error:
+            intake.report(Origin(path), cause_of(error, Origin(path)))
+            continue
         if _json_layout(values) != layout:
             if path.name != "dataset_info.json":
-                intake.problems.append(f"{path} is not a {layout} file; left out.")
+                intake.report(Origin(path), f"it is not a {layout} file; left out.")
         elif layout == "coco":
-            import_coco(intake, path, values[0])
+            content = values[0]
+            import_coco(
+                intake,
+                path,
+                dentex.as_coco(path, content) if "categories_1" in content else content,
+            )
         elif layout == "labelme":
             import_labelme(intake, path, values[0])
         else:
             import_conversations(intake, path, values)
 
 
-def _layout_of(source: Path, files: list[Path]) -> Layout:
+def _layout_of(source: Path, files: list[Path], encoding: str | None) -> Layout:
     if source.suffix.lower() in (".yaml", ".yml"):
         return "yolo"
     if class_file(source) and not _with_suffix(files, ".xml"):
         return "yolo"
     if any(path.name in (*metadent.META_FILES[:1], *metadent.BENCHMARK_FILES) for path in files):
         return "metadent"
-    faults: list[str] = []
-    if found := next(filter(None, (_json_layout(v) for _, v in _parsed(files, faults))), None):
-        return found
+    faults = []
+    for path in _with_suffix(files, *_JSON):
+        try:
+            if found := _json_layout(read_json_values(path, encoding)):
+                return found
+        except CuspidError as error:
+            faults.append(error)
     if _with_suffix(files, ".xml"):
         return "voc"
     if _with_suffix(files, *_TABLES):
         return "table"
     if faults:
-        raise CuspidError(faults[0])
-    if path := next(filter(is_label_file, files), None):
-        raise CuspidError(f"{path} holds YOLO labels, but no data.yaml or classes.txt names them.")
-    if unknown := [source] if source.is_file() else _with_suffix(files, *_JSON):
+        raise faults[0]
+    if labels := next(filter(is_label_file, files), None):
         raise CuspidError(
-            f"{unknown[0]} is in no format that can be imported; docs/data.md lists them."
-            + " To ignore it, use --format folders." * source.is_dir()
+            f"{labels} holds YOLO labels, but no data.yaml or classes.txt names them."
         )
+    if any(map(tracings.is_isbi_file, files)):
+        return "isbi"
+    if unknown := [source] if source.is_file() else _with_suffix(files, *_JSON):
+        message = f"{unknown[0]} is in no format that can be imported; docs/data.md lists them."
+        if source.is_dir():
+            message += " To ignore it, use --format folders."
+        raise CuspidError(message)
     images = _with_suffix(files, *IMAGE_SUFFIXES)
     return "masks" if any(is_mask(path, source) for path in images) else "folders"

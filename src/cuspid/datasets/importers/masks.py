@@ -9,6 +9,7 @@ import numpy as np
 
 from cuspid.datasets.format import Item
 from cuspid.datasets.importers.intake import Intake, check_size, images_under, split_named
+from cuspid.datasets.importers.problems import Origin
 from cuspid.dental.conditions import plain
 from cuspid.dental.geometry import Point
 from cuspid.errors import CuspidError
@@ -39,12 +40,13 @@ def import_masks(intake: Intake) -> None:
         shared = [len(set(image.parent.parts) & set(mask.parent.parts)) for image in named]
         nearest = [image for image, n in zip(named, shared, strict=True) if n == max(shared)]
         if len(nearest) != 1:
-            intake.problems.append(f"{mask}: this mask fits {len(nearest) or 'no'} images.")
+            intake.report(Origin(mask), f"this mask fits {len(nearest) or 'no'} images.")
         elif item := intake.item(image := nearest[0]):
             unmasked.discard(image)
-            with intake.whole(item, str(mask)):
+            with intake.whole(item, Origin(mask)):
                 _add(intake, item, mask)
-    intake.problems += [f"{image} has no mask; left out." for image in sorted(unmasked)]
+    for image in sorted(unmasked):
+        intake.report(Origin(image), "it has no mask; left out.")
 
 
 def _add(intake: Intake, item: Item, path: Path) -> None:
@@ -55,14 +57,14 @@ def _add(intake: Intake, item: Item, path: Path) -> None:
     check_size(item, *values.shape[::-1])
     present = np.unique(values[values > 0]).tolist()
     if len(present) > MAX_CLASSES or path.suffix.lower() in (".jpg", ".jpeg"):  # soft edges
-        values, present = (values > 127) * 255, [255]
+        values, present = np.where(values > 127, 255, 0), [255]
     folders = [plain(name) for name in path.relative_to(intake.root).parent.parts]
     in_class_folder = not split_named(path.parent.name) and set(folders[:-1]) & set(MASK_FOLDERS)
     for value in present:
         numbered = f"mask{value}" in intake.names.renamed or present not in ([1], [255])
         name = path.parent.name if in_class_folder else f"mask {value}" if numbered else "mask"
         for outline in outlines_of(values == value):
-            intake.add_label(item, name, str(path), outline=outline)
+            intake.add_label(item, name, Origin(path), outline=outline)
 
 
 def outlines_of(mask: Pixels) -> list[list[Point]]:

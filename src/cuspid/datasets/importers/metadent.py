@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from cuspid.datasets.format import IMAGE_MARK, Item, Label, Note, Sample, Turn
 from cuspid.datasets.importers.intake import Intake, images_under
 from cuspid.datasets.importers.names import ClassNames
+from cuspid.datasets.importers.problems import Origin
 from cuspid.datasets.notes import apply_notes, view_described
 from cuspid.datasets.questions import load_by_image, text_of
 from cuspid.dental.geometry import Box, Point
@@ -40,8 +41,8 @@ def import_meta_labels(intake: Intake, files: list[Path]) -> None:
     for folder in dict.fromkeys(path.parent for path in files if path.name in META_FILES):
         if (folder / "skip.json").exists():
             intake.skipped += 1
-        elif item := intake.labelled(folder.name, folder / "label.json", str(folder)):
-            with intake.whole(item, str(folder)):
+        elif item := intake.labelled(folder.name, Origin(folder / "label.json")):
+            with intake.whole(item, Origin(folder)):
                 if (folder / "info.json").exists():
                     item.source = text_of(load_by_image(folder / "info.json").get("source")) or None
                 if (folder / "label.json").exists():
@@ -85,11 +86,11 @@ def import_benchmark(intake: Intake, folder: Path) -> None:
             item.split, item.view = "test", "photo"
     for path in filter(Path.exists, (folder / name for name in BENCHMARK_FILES)):
         for stem, entry in load_by_image(path).items():
-            if item := intake.labelled(stem, path, f"{path}, {stem}"):
+            if item := intake.labelled(stem, Origin(path, stem)):
                 try:
                     _add_entry(intake, item, path.stem, stem, entry)
                 except (KeyError, TypeError, AttributeError):
-                    intake.problems.append(f"{path}, {stem}: not in MetaDent's form; left out.")
+                    intake.report(Origin(path, stem), "not in MetaDent's form; left out.")
 
 
 def _add_entry(intake: Intake, item: Item, task: str, stem: str, entry: Any) -> None:

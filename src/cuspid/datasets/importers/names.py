@@ -47,7 +47,7 @@ class ClassNames:
             return Meaning()
         if numbered := re.fullmatch(r"(?i)(?:tooth|t)?[ _#-]*(\d\d?)", name):
             return Meaning(tooth=self.tooth(numbered[1]))
-        if self.notation and (tooth := self.tooth(name)):
+        if (self.notation or name.upper().startswith("FDI")) and (tooth := self.tooth(name)):
             return Meaning(tooth=tooth)
         # A task with its class: "molar class II 1/2", "CVM stage 4".
         parts = re.fullmatch(r"(?i)(.+?)[ _-]*((?:class|stage|c?s(?=\d)).*)", name)
@@ -61,7 +61,9 @@ class ClassNames:
         return Meaning()
 
     def tooth(self, text: str) -> str | None:
-        """The FDI number of a tooth in the declared notation."""
+        """The FDI number of a tooth in the declared notation, or written as "FDI 36"."""
+        if text.upper().startswith("FDI"):
+            return from_notation(text[3:].strip(), "fdi")
         if self.notation:
             return from_notation(text, self.notation)
         if from_notation(text, "fdi"):

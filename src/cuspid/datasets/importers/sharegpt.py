@@ -5,6 +5,7 @@ from typing import Any, Literal, get_args
 
 from cuspid.datasets.format import IMAGE_MARK, Item, Sample, Stage, Turn
 from cuspid.datasets.importers.intake import Intake
+from cuspid.datasets.importers.problems import Origin
 from cuspid.datasets.questions import text_of
 from cuspid.dental.conditions import CHINESE
 from cuspid.errors import CuspidError
@@ -28,13 +29,13 @@ def holds_conversations(values: list[Any]) -> bool:
 def import_conversations(intake: Intake, path: Path, values: list[Any]) -> None:
     taken = {sample.id for sample in intake.samples}
     for number, row in enumerate(rows_in(values), 1):
-        place = f"{path}, row {number}"
+        origin = Origin(path, f"row {number}")
         try:
             sample = _sample(intake, path, row)
         except (KeyError, TypeError, AttributeError):
-            intake.problems.append(f"{place}: expected turns with a role and text; left out.")
+            intake.report(origin, "expected turns with a role and text; left out.")
         except CuspidError as error:
-            intake.problems.append(f"{place}: {error}; left out.")
+            intake.report(origin, f"{error}; left out.")
         else:
             if sample:
                 if not sample.id or sample.id in taken:
@@ -44,6 +45,8 @@ def import_conversations(intake: Intake, path: Path, values: list[Any]) -> None:
 
 
 def _sample(intake: Intake, path: Path, row: dict[str, Any]) -> Sample | None:
+    if row.get("objects"):
+        raise CuspidError("its boxes are in 'objects', which is not read; write them into the text")
     turns, items = _turns(row), list[Item]()
     for key in ("images", "image", "videos"):
         for name in row[key] if isinstance(row.get(key), list) else filter(None, [row.get(key)]):

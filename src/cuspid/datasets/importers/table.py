@@ -6,12 +6,15 @@ from pathlib import Path
 from cuspid.datasets.format import Item, Label, Sex
 from cuspid.datasets.importers.intake import Intake, check_size, split_named
 from cuspid.datasets.importers.names import answer_in
+from cuspid.datasets.importers.problems import Origin
+from cuspid.datasets.importers.rotation import unknown_rotation
 from cuspid.dental.cephalometry import FURTHER_LANDMARKS, LANDMARKS, PIXEL_MM_RANGE
 from cuspid.dental.conditions import conditions
 from cuspid.dental.geometry import Box
 from cuspid.dental.views import VIEWS
 from cuspid.errors import CuspidError
 from cuspid.tables import Row, Table, column_key, read_table, unread_sheets
+from cuspid.vlm.parsing.shapes import has_prime, landmark_named
 
 IMAGE = ("image", "imagepath", "filename", "file", "filepath", "path", "imagename", "imagefile")
 CLASS = ("class", "label", "classname", "category", "condition", "diagnosis", "finding")
@@ -31,6 +34,13 @@ _SEXES: dict[str, Sex] = {
     **dict.fromkeys(("m", "male", "man", "男"), "male"),
     **dict.fromkeys(("o", "x", "other"), "other"),
 }
+_COORDINATE = re.compile(r"(.+?)[ _.-]*\(?([xy])\)?", re.IGNORECASE)
+_GEOMETRY = re.compile(
+    r"(?:^|[\W_])c?[xy]\d*(?:$|[\W_])|^(?:[wh]|left|top|right|bottom)$"
+    r"|box|polygon|points|segmentation|offset|crop|flip|mirror|scale|zoom",
+    re.IGNORECASE,
+)
+"""Headings that may give or change a place."""
 _UNKNOWN = ("", "na", "n/a", "unknown", "u", "-")
 _UNSURE = ("?", "uncertain", "unsure", "maybe", "possible")
 YES, NO = ("1", "1.0", "yes", "y", "true", "present"), ("0", "0.0", "no", "n", "false", "absent")
@@ -41,6 +51,8 @@ def import_table(intake: Intake, path: Path) -> None:
         path,
         lambda keys: len(keys) > 1 and not keys.isdisjoint(IMAGE),
         "a column named image, filename or path, and at least one more",
+        intake.encoding,
+        _key_of,
     )
     landmarks = _landmark_columns(table)
     used = {*IMAGE, *CLASS, *_OTHER, *sum(CORNERS, ()), *sum(landmarks.values(), ())}
@@ -50,103 +62,115 @@ def import_table(intake: Intake, path: Path) -> None:
         for key, heading in table.headings.items()
         if key not in used and intake.names.condition(heading)
     }
-    if ignored := [h for key, h in table.headings.items() if key not in used | flags.keys()]:
-        intake.problems.append(f"{path}: columns not understood: {', '.join(ignored)}.")
+    _report_unused(
+        intake, path, [h for key, h in table.headings.items() if key not in used | flags.keys()]
+    )
     if sheets := unread_sheets(path):
-        intake.problems.append(f"{path}: only the first sheet is read, not {', '.join(sheets)}.")
+        intake.report(Origin(path), f"only the first sheet is read, not {', '.join(sheets)}.")
     stated: dict[tuple[str, str], object] = {}
     for row in table.rows:
-        if item := intake.labelled(row.text(*IMAGE), path, row.place):
-            with intake.whole(item):
+        origin = Origin(path, f"line {row.line}")
+        if item := intake.labelled(row.text(*IMAGE), origin):
+            with intake.whole(item, origin):
                 given = {
                     "split": split_named(row.text("split")),
                     "patient": row.text(*_TEXTS["patient"]),
                 }
                 for name, value in given.items():
                     if value and stated.setdefault((item.image, name), value) != value:
-                        raise CuspidError(f"{row.place}: an earlier row gives another {name}.")
+                        raise CuspidError(f"an earlier row gives another {name}.")
                 _describe(item, row)
-                _check_size(item, row)
-                _add_class(intake, item, row)
-                _add_flags(intake, item, row, flags)
-                _add_landmarks(item, row, landmarks)
+                check_size(item, row.number("width"), row.number("height"))
+                _add_class(intake, item, row, origin)
+                _add_flags(intake, item, row, origin, flags)
+                _add_landmarks(intake, item, row, landmarks)
+
+
+def _key_of(heading: str) -> str:
+    """One key for Sella_x and S_x, and another for N_x than for N′_x."""
+    parts = _COORDINATE.fullmatch(heading.strip())
+    if parts and (landmark := landmark_named(parts[1])):
+        return column_key(landmark + parts[2])
+    if parts and has_prime(parts[1]):
+        return f"{column_key(heading)}'"
+    return column_key(heading)
 
 
 def _landmark_columns(table: Table) -> dict[str, tuple[str, str]]:
-    """Columns such as Sella_x or S_x; or 1_x to 19_x, in the order of ISBI 2015."""
+    """Columns named after a landmark; or 1_x to 19_x, in the order of ISBI 2015."""
     keys = table.headings.keys()
     numbered = "19x" in keys and "20x" not in keys
     found = {}
-    for number, (name, short) in enumerate((LANDMARKS | FURTHER_LANDMARKS).items(), start=1):
-        stems = [name, *([short] if short.isalpha() else []), *([str(number)] if numbered else [])]
-        for stem in map(column_key, stems):
+    for number, name in enumerate(LANDMARKS | FURTHER_LANDMARKS, start=1):
+        for stem in [column_key(name), number] if numbered else [column_key(name)]:
             if {f"{stem}x", f"{stem}y"} <= keys:
                 found[name] = (f"{stem}x", f"{stem}y")
     return found
 
 
+def _report_unused(intake: Intake, path: Path, headings: list[str]) -> None:
+    """A column of remarks is no failure, but one of coordinates is."""
+    places = [heading for heading in headings if _GEOMETRY.search(heading)]
+    if places:
+        intake.report(Origin(path), f"columns not understood: {', '.join(places)}.")
+    if others := [heading for heading in headings if heading not in places]:
+        intake.warnings.append(f"{path}: columns not used: {', '.join(others)}.")
+
+
 def _describe(item: Item, row: Row) -> None:
     if text := row.text("split"):
         if not (split := split_named(text)):
-            raise CuspidError(f"{row.place}: split should be train, val or test, not '{text}'.")
+            raise CuspidError(f"split should be train, val or test, not '{text}'.")
         item.split = split
     if text := row.text("view"):
         if not (view := next((view for view in VIEWS if view == text.lower()), None)):
-            raise CuspidError(f"{row.place}: view should be one of {', '.join(VIEWS)}.")
+            raise CuspidError(f"view should be one of {', '.join(VIEWS)}.")
         item.view = view
     for name, keys in _TEXTS.items():
         setattr(item, name, row.text(*keys) or getattr(item, name))
     if (age := row.number("age")) is not None:
         if not 0 <= age <= 130:
-            raise CuspidError(f"{row.place}: age should be in years, from 0 to 130.")
+            raise CuspidError("age should be in years, from 0 to 130.")
         item.age = age
     if (text := row.text("sex", "gender").casefold()) not in _UNKNOWN:
         if text not in _SEXES:
-            raise CuspidError(f"{row.place}: sex should be female, male or other, not '{text}'.")
+            raise CuspidError(f"sex should be female, male or other, not '{text}'.")
         item.sex = _SEXES[text]
     if (pixel_mm := row.number("pixelmm")) is not None:
         low, high = PIXEL_MM_RANGE
         if not low <= pixel_mm <= high:
-            raise CuspidError(f"{row.place}: pixel_mm should be from {low} to {high}.")
+            raise CuspidError(f"pixel_mm should be from {low} to {high}.")
         item.pixel_mm = pixel_mm
 
 
-def _check_size(item: Item, row: Row) -> None:
-    width, height = row.number("width"), row.number("height")
-    try:
-        check_size(item, width, height)
-    except CuspidError as error:
-        raise CuspidError(f"{row.place}: {error}") from None
-
-
-def _add_class(intake: Intake, item: Item, row: Row) -> None:
+def _add_class(intake: Intake, item: Item, row: Row, origin: Origin) -> None:
     sides = [side for keys in CORNERS if (side := row.number(*keys)) is not None]
     name = row.text(*CLASS) or row.text("tooth")
     if sides and not name:
-        raise CuspidError(f"{row.place}: a box needs a class.")
+        raise CuspidError("a box needs a class.")
     if len(sides) not in (0, 4):
-        intake.add_faulty(item, name, row.place, "a box needs four corners")
+        intake.add_faulty(item, name, origin, "a box needs four corners")
+    elif sides and (fault := unknown_rotation(row.cells)):
+        intake.add_faulty(item, name, origin, fault)
     elif sides or row.text(*CLASS):
         box: Box | None = (sides[0], sides[1], sides[2], sides[3]) if sides else None
         if box and max(box) <= 1:
-            raise CuspidError(f"{row.place}: the box should be in pixels, not fractions.")
+            raise CuspidError("the box should be in pixels, not fractions.")
         if box and (box[2] > 1.1 * item.width or box[3] > 1.1 * item.height):
-            raise CuspidError(f"{row.place}: the box exceeds {item.width} x {item.height} pixels.")
+            raise CuspidError(f"the box exceeds {item.width} x {item.height} pixels.")
         parts = [part.strip() for part in re.split(r"[,;|，、]", name)]
         for own in parts if all(map(intake.names.condition, parts)) else [name]:
-            intake.add_label(item, own, row.place, box, tooth=_tooth(intake, row))
+            intake.add_label(item, own, origin, box, tooth=_tooth(intake, row))
 
 
 def _tooth(intake: Intake, row: Row) -> str | None:
     tooth = intake.names.tooth(row.text("tooth").removesuffix(".0"))
     if row.text("tooth") and not tooth:
-        raise CuspidError(
-            f"{row.place}: '{row.text('tooth')}' is no tooth in the --notation given."
-        )
+        raise CuspidError(f"'{row.text('tooth')}' is no tooth in the --notation given.")
     return tooth
 
 
-def _add_flags(intake: Intake, item: Item, row: Row, flags: dict[str, str]) -> None:
+def _add_flags(intake: Intake, item: Item, row: Row, origin: Origin, flags: dict[str, str]) -> None:
     """On a row about one tooth, a no says nothing of the rest of the image."""
     tooth = _tooth(intake, row)
     for key, heading in flags.items():
@@ -157,23 +181,24 @@ def _add_flags(intake: Intake, item: Item, row: Row, flags: dict[str, str]) -> N
         if (known := conditions()[task]).kind != "yes_no":
             if not (answer := answer_in(text, task)):
                 wanted = ", ".join(known.choices) or "left out"
-                raise CuspidError(f"{row.place}: {heading} should be {wanted}, not '{text}'.")
+                raise CuspidError(f"{heading} should be {wanted}, not '{text}'.")
             item.labels.append(Label(name=f"{heading} {answer}", condition=task, answer=answer))
         elif text in YES + _UNSURE:
             if not any(a.condition == task and tooth in (None, a.tooth) for a in item.labels):
-                intake.add_label(item, heading, row.place, tooth=tooth, uncertain=text in _UNSURE)
+                intake.add_label(item, heading, origin, tooth=tooth, uncertain=text in _UNSURE)
         elif text in NO:
-            item.absent += [task] * (task not in item.absent and not tooth)
+            if task not in item.absent and not tooth:
+                item.absent.append(task)
         else:
-            raise CuspidError(f"{row.place}: {heading} should be yes, no or blank, not '{text}'.")
+            raise CuspidError(f"{heading} should be yes, no or blank, not '{text}'.")
     if both := {label.condition for label in item.labels}.intersection(item.absent):
-        raise CuspidError(f"{row.place}: the rows say both yes and no to {both.pop()}.")
+        raise CuspidError(f"the rows say both yes and no to {both.pop()}.")
 
 
-def _add_landmarks(item: Item, row: Row, columns: dict[str, tuple[str, str]]) -> None:
+def _add_landmarks(
+    intake: Intake, item: Item, row: Row, columns: dict[str, tuple[str, str]]
+) -> None:
     for name, (x_key, y_key) in columns.items():
         x, y = row.number(x_key), row.number(y_key)
         if x is not None and y is not None and (x, y) != (-1, -1):  # tools write that for "none"
-            if not (0 <= x <= item.width and 0 <= y <= item.height):
-                raise CuspidError(f"{row.place}: {name} lies outside the image.")
-            item.landmarks[name] = (x, y)
+            intake.add_landmark(item, name, (x, y))

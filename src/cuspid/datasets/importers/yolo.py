@@ -3,9 +3,11 @@
 import math
 import re
 from pathlib import Path
+from typing import Any
 
 from cuspid.datasets.format import Item, Split
 from cuspid.datasets.importers.intake import Intake, images_under, split_named
+from cuspid.datasets.importers.problems import Origin
 from cuspid.dental.geometry import bounds
 from cuspid.errors import CuspidError
 from cuspid.files import read_text, read_yaml
@@ -22,7 +24,14 @@ def import_yolo(intake: Intake, classes: Path | None = None) -> None:
     classes = classes or class_file(intake.root)
     if classes is None:
         raise CuspidError(f"{intake.root} has no data.yaml or classes.txt to name its classes.")
-    names, splits = _class_names(classes), _declared_splits(classes)
+    if classes.suffix == ".txt":
+        lines = read_text(classes, encoding=intake.encoding).splitlines()
+        settings: dict[str, Any] = {"names": list(filter(None, map(str.strip, lines)))}
+    else:
+        settings = {str(k).lower(): v for k, v in read_yaml(classes, intake.encoding).items()}
+    names, splits = _class_names(classes, settings), _declared_splits(intake, classes, settings)
+    if has_keypoints := bool(settings.get("kpt_shape")):
+        intake.report(Origin(classes), "keypoints are not imported from YOLO, only their boxes.")
     unused = {path for path in files_under(intake.root) if is_label_file(path)}
     for image in images_under(intake.root):
         labels = _label_file(image, intake.root)
@@ -30,10 +39,10 @@ def import_yolo(intake: Intake, classes: Path | None = None) -> None:
         if item := intake.item(image):
             places = (image.resolve(), *image.resolve().parents)
             item.split = next((splits[place] for place in places if place in splits), item.split)
-            for number, line in enumerate(read_text(labels).splitlines() if labels else [], 1):
-                if line.strip():
-                    _add_line(intake, item, line, names, f"{labels}, line {number}")
-    intake.problems += [f"{path}: these labels belong to no image." for path in sorted(unused)]
+            if labels:
+                _add_lines(intake, item, labels, names, has_keypoints=has_keypoints)
+    for path in sorted(unused):
+        intake.report(Origin(path), "these labels belong to no image.")
 
 
 def is_label_file(path: Path) -> bool:
@@ -43,14 +52,18 @@ def is_label_file(path: Path) -> bool:
         return bool(re.match(rb"\d+( +[\d.,e-]+){4}", file.read(200)))
 
 
-def _declared_splits(path: Path) -> dict[Path, Split]:
+def _declared_splits(intake: Intake, path: Path, settings: dict[str, Any]) -> dict[Path, Split]:
     """The folders, and the images in list files, that `data.yaml` assigns to each split."""
     splits: dict[Path, Split] = {}
-    for key, value in (read_yaml(path) if path.suffix != ".txt" else {}).items():
-        if split := split_named(str(key)):
+    for key, value in settings.items():
+        if split := split_named(key):
             for name in filter(None, value if isinstance(value, list) else [value]):
                 place = path.parent / str(name).removeprefix("../")  # as Roboflow writes it
-                listed = read_text(place).split("\n") if place.is_file() else [str(place)]
+                listed = (
+                    read_text(place, encoding=intake.encoding).split("\n")
+                    if place.is_file()
+                    else [str(place)]
+                )
                 for entry in filter(None, map(str.strip, listed)):
                     found = Path(entry) if entry == str(place) else path.parent / entry
                     if splits.setdefault(found.resolve(), split) != split:
@@ -58,15 +71,13 @@ def _declared_splits(path: Path) -> dict[Path, Split]:
     return splits
 
 
-def _class_names(path: Path) -> dict[int, str]:
-    if path.suffix == ".txt":
-        return dict(enumerate(filter(None, map(str.strip, read_text(path).splitlines()))))
-    names = {str(k).lower(): v for k, v in read_yaml(path).items()}.get("names")
+def _class_names(path: Path, settings: dict[str, Any]) -> dict[int, str]:
+    names = settings.get("names")
     pairs = names.items() if isinstance(names, dict) else enumerate(names or [])
     found = {
         int(index): str(name)
         for index, name in (pairs if isinstance(names, dict | list) else [])
-        if str(index).isdecimal() and isinstance(name, str | int)
+        if str(index).isdecimal() and isinstance(name, str | int | float)
     }
     if not found:
         raise CuspidError(f"{path} needs 'names': a list of class names, or a map from index.")
@@ -80,11 +91,22 @@ def _label_file(image: Path, root: Path) -> Path | None:
     return next((place for place in places if place.is_file()), None)
 
 
-def _add_line(intake: Intake, item: Item, line: str, names: dict[int, str], place: str) -> None:
+def _add_lines(
+    intake: Intake, item: Item, path: Path, names: dict[int, str], *, has_keypoints: bool
+) -> None:
+    for number, line in enumerate(read_text(path, encoding=intake.encoding).splitlines(), 1):
+        if words := line.split():
+            shape = words[:5] if has_keypoints else words
+            _add_line(intake, item, shape, names, Origin(path, f"line {number}"))
+
+
+def _add_line(
+    intake: Intake, item: Item, words: list[str], names: dict[int, str], origin: Origin
+) -> None:
     try:
-        index, *values = (float(word.replace(",", ".")) for word in line.split())
+        index, *values = (float(word.replace(",", ".")) for word in words)
     except ValueError:
-        intake.problems.append(f"{place}: expected numbers only; left out.")
+        intake.report(origin, "expected numbers only; left out.")
         return
     fault = None
     if not math.isfinite(index) or index not in names:
@@ -94,17 +116,17 @@ def _add_line(intake: Intake, item: Item, line: str, names: dict[int, str], plac
     elif not all(-0.5 <= value <= 1.5 for value in values):
         fault = "coordinates should be fractions of the image, from 0 to 1"
     if fault and index in names:
-        intake.add_faulty(item, names[int(index)], place, fault)
+        intake.add_faulty(item, names[int(index)], origin, fault)
         return
     if fault:
-        intake.problems.append(f"{place}: {fault}; left out.")
+        intake.report(origin, f"{fault}; left out.")
         return
     pairs = zip(values[::2], values[1::2], strict=True)
     points = [(round(x * item.width, 2), round(y * item.height, 2)) for x, y in pairs]
     if len(points) == 2:
         (x, y), (w, h) = points
         intake.add_label(
-            item, names[int(index)], place, (x - w / 2, y - h / 2, x + w / 2, y + h / 2)
+            item, names[int(index)], origin, (x - w / 2, y - h / 2, x + w / 2, y + h / 2)
         )
     else:
-        intake.add_label(item, names[int(index)], place, bounds(points), points)
+        intake.add_label(item, names[int(index)], origin, bounds(points), points)

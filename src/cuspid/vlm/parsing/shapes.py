@@ -12,6 +12,7 @@ Convention = Literal["seen", "original", "thousandths"]
 """Pixels of the resized image that the model saw, pixels of the original, or 0-1000 per axis."""
 
 _NUMBER = r"(-?\d{1,6}(?:\.\d{1,20})?)"
+_PRIMES = "'′’‘`´ʹʼ＇″\""
 _GAP = r"\s{0,40}"
 _PAIR = rf"{_NUMBER}{_GAP},{_GAP}{_NUMBER}"
 _BOX = re.compile(
@@ -19,11 +20,14 @@ _BOX = re.compile(
     rf"|(?:[\[(]|<box>){_GAP}{_PAIR}{_GAP},{_GAP}{_PAIR}{_GAP}(?:[\])]|</box>)"
 )
 _QUOTED = rf"""{_GAP}={_GAP}['"]?{_NUMBER}['"]?"""
+# A quoted name, which may end in an apostrophe: "N'" or 'N''.
+_NAME = r"""['"]((?<=")[^"<>{}]{0,80}(?=")|(?<=')[^"<>{}]{0,80}?(?='(?![\w'])))['"]"""
 _POINT = re.compile(
-    rf"""\bx\d?{_QUOTED}[\s,]{{0,8}}y\d?{_QUOTED}(?:[\s,]{{0,8}}alt{_GAP}={_GAP}['"]([^'"<>]{{0,80}})['"])?"""
+    rf"""\bx\d?{_QUOTED}[\s,]{{0,8}}y\d?{_QUOTED}(?:[\s,]{{0,8}}alt{_GAP}={_GAP}{_NAME})?"""
     rf"""|(?:<points?>|point(?:_2d)?['"]{_GAP}:){_GAP}[\[(]?{_GAP}{_PAIR}{_GAP}[\])<]"""
 )
-_JSON_LABEL = re.compile(r"""["'](?:label|name)["']\s{0,8}:\s{0,8}["']([^"'{}]{0,80})["']""")
+_JSON_LABEL = re.compile(rf"""["'](?:label|name)["']\s{{0,8}}:\s{{0,8}}{_NAME}""")
+_ESCAPE = re.compile(r"\\u([0-9a-cA-CeEfF][0-9a-fA-F]{3})")
 _REFERENCE = re.compile(
     r"(?:<\|object_ref_start\|>|<ref>)([^<]{0,80})<[^>]{0,20}>(?:<[^>]{0,20}>)?$"
 )
@@ -36,9 +40,11 @@ _KEYED_BOX = re.compile(
     )
 )
 _NAMED_POINT = re.compile(
-    rf"(?m)^[-* \d.]{{0,6}}([A-Za-z][A-Za-z0-9 '-]{{0,40}})\**:\** ?\({_PAIR}\)(?! ?, ?\()"
+    rf"(?m)^[-* \d.]{{0,6}}([A-Za-z][A-Za-z0-9 {_PRIMES}-]{{0,40}})\**:\** ?\({_PAIR}\)(?! ?, ?\()"
 )
 _COORDINATE = re.compile(rf"(?<![\w.]){_NUMBER}(?!\w)")
+_SOFT_TISSUE = re.compile(r"soft[\W_]*tissue", re.IGNORECASE)
+_ON_THE_SKIN = ("Labrale superius", "Labrale inferius", "Subnasale", "Pronasale")
 _ALL_LANDMARKS = LANDMARKS | FURTHER_LANDMARKS
 _LANDMARK_NAMES = {plain(name): name for name in _ALL_LANDMARKS} | {
     plain(short): name for name, short in _ALL_LANDMARKS.items() if short.isalpha()
@@ -107,13 +113,11 @@ def _every_shape(reply: str) -> list[Shape]:
     boxes = [*(m for m in _BOX.finditer(reply) if not _lists_teeth(m)), *_KEYED_BOX.finditer(reply)]
     for match in [*boxes, *_POINT.finditer(unboxed), *_NAMED_POINT.finditer(reply)]:
         groups = list(match.groups())
-        label = (
-            groups.pop(2)
-            if match.re is _POINT
-            else groups.pop(0)
-            if match.re is _NAMED_POINT
-            else None
-        )
+        label = None
+        if match.re is _POINT:
+            label = groups.pop(2)
+        elif match.re is _NAMED_POINT:
+            label = groups.pop(0)
         numbers = tuple(float(group) for group in groups if group is not None)
         if match.re is _NAMED_POINT and all(_TOOTH.fullmatch(group) for group in groups):
             continue
@@ -124,9 +128,25 @@ def _every_shape(reply: str) -> list[Shape]:
 
 
 def landmark_named(label: str | None) -> str | None:
-    """The landmark that a point's label names, also as "Sella (S)"."""
-    names = (_LANDMARK_NAMES.get(plain(part)) for part in re.split(r"[()]", label or ""))
-    return next(filter(None, names), None)
+    """The landmark that a point's label names, also as "Sella (S)".
+
+    A prime means the point on the skin: N′ is Soft Tissue Nasion. One that the vocabulary lacks,
+    such as Me′, gives None and never the bony landmark.
+    """
+    label = (label or "").strip()
+    bare = re.sub(f"[{_PRIMES}]", "", _SOFT_TISSUE.sub("", label))
+    names = (_LANDMARK_NAMES.get(plain(part)) for part in re.split(r"[()]", bare))
+    name = next(filter(None, names), None)
+    if name and name not in _ON_THE_SKIN and (has_prime(label) or _SOFT_TISSUE.search(label)):
+        return _LANDMARK_NAMES.get(plain(f"Soft Tissue {name}"))
+    return name
+
+
+def has_prime(label: str) -> bool:
+    """In any of the ways that it is typed. Quotes round the name and a possessive are none."""
+    if len(label) > 2 and label[0] in _PRIMES and label[-1] in _PRIMES:
+        label = label[1:-1]
+    return bool(re.search(rf"\w[ \\]?[{_PRIMES}](?!s\b)", label))
 
 
 def in_image_pixels(reply: str, canvas: Canvas) -> str:
@@ -164,13 +184,12 @@ def _label(before: str, after: str) -> str | None:
     """From the JSON object that the shape is in, or from Qwen's reference tokens before it."""
     own = before.rpartition("{")[2] if "{" in before.rpartition("}")[2] else None
     if own is not None and (label := _JSON_LABEL.search(own + after.partition("}")[0])):
-        return label[1]
+        return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), label[1])
     reference = _REFERENCE.search(before)
     return reference[1] if reference else None
 
 
 def without_shapes(reply: str) -> str:
     """The reply with its coordinates blanked, so that they are not taken for tooth numbers."""
-
     text = _BOX.sub(lambda match: match[0] if _lists_teeth(match) else " ", reply)
     return _POINT.sub(" ", _KEYED_BOX.sub(" ", text))
