@@ -86,7 +86,9 @@ class Meter:
     def __call__(self, doing: str, done: int, total: int, tokens: int) -> None:
         now = time.monotonic()
         started, first = self._starts.setdefault(doing, (now, done))
-        line = f"{doing}: {done}/{total}" + f", {tokens:,} tokens" * bool(tokens)
+        line = f"{doing}: {done}/{total}"
+        if tokens:
+            line += f", {tokens:,} tokens"
         if first < done < total:
             left = timedelta(seconds=round((now - started) / (done - first) * (total - done)))
             line += f", about {left} left"
@@ -104,7 +106,8 @@ class _Formatter(logging.Formatter):
 
 def show_log(*, timed: bool = True) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Formatter("%(asctime)s " * timed + "%(message)s", "%H:%M:%S"))
+    layout = "%(asctime)s %(message)s" if timed else "%(message)s"
+    handler.setFormatter(_Formatter(layout, "%H:%M:%S"))
     logging.getLogger("cuspid").addHandler(handler)
     logging.getLogger("cuspid").setLevel(logging.INFO)
 

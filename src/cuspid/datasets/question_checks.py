@@ -21,7 +21,9 @@ class Check(BaseModel):
     ids: list[str] = []
 
     def __str__(self) -> str:
-        listed = ", ".join(self.ids[:4]) + ", ..." * (len(self.ids) > 4)
+        listed = ", ".join(self.ids[:4])
+        if len(self.ids) > 4:
+            listed += ", ..."
         return f"{self.message} ({len(self.ids)}): {listed}" if self.ids else self.message
 
 

@@ -61,9 +61,11 @@ def split_datasets(
     for group in groups:
         own = [m.item.split if m.item else _ORDER[-1] for m in group if not (fresh and m.item)]
         split = max(own, key=_ORDER.index, default=_ORDER[0])
-        moved += own.count("train") * (split != "train")
         _assign(group, split)
-        free += [group] * (split == "train")
+        if split == "train":
+            free.append(group)
+        else:
+            moved += own.count("train")
     _fill(free, [member for member in members if member.item], shares)
 
     for dataset in copies:

@@ -43,14 +43,16 @@ class Result:
     """In the authors' formats, by name."""
 
 
-def load_submission(suite: Suite, benchmark: Benchmark, path: Path) -> Submission:
+def load_submission(
+    suite: Suite, benchmark: Benchmark, path: Path, encoding: str | None = None
+) -> Submission:
     """From an authors' prediction file, or from the folder of a run."""
     questions = benchmark.questions
     if settings := stored_settings(path):
         if (settings.suite, settings.questions) != (suite.name, benchmark.digest(with_truth=False)):
             raise CuspidError(f"{path} is a run on other questions than those of {benchmark.path}.")
         return Submission(settings.model, stored_predictions(path, questions), settings.variant)
-    replies, known = suite.read(path, questions), {question.id for question in questions}
+    replies, known = suite.read(path, questions, encoding), {question.id for question in questions}
     counts = Counter(name for name, _ in replies.texts)
     if counts and known.isdisjoint(counts):
         raise CuspidError(
@@ -124,7 +126,8 @@ class Scorer:
 
     def _judge_name(self) -> str:
         whole = self.grader.whole_replies and self.grader.suite.judged == "answer"
-        return shown(self.grader.judge.name) + ", with reasoning" * whole
+        name = shown(self.grader.judge.name)
+        return f"{name}, with reasoning" if whole else name
 
     def _add_reliability(
         self, scores: Scores, items: list[Graded], passes: list[dict[str, Verdict]]

@@ -155,7 +155,8 @@ def _group_grids(runs: dict[str, Scores], fullest: Scores) -> Iterator[Grid]:
             metric = next(iter(group.metrics), "")  # the headline, where the group has it
             own = (s.groups.get(grouping, {}).get(name) for s in runs.values())
             label = spoken(name) if grouping in ("task", "type", "view") else name
-            label += f" ({spoken(metric).lower()})" * (metric != fullest.headline)
+            if metric != fullest.headline:
+                label += f" ({spoken(metric).lower()})"
             rows.append(
                 [
                     label,

@@ -53,7 +53,7 @@ def build(
     masks: shared.Masks = None,
     as_json: Json = False,
 ) -> None:
-    """Build training samples and questions from labels. An interrupted build goes on."""
+    """Build training samples and questions from labels. An interrupted build resumes."""
     from cuspid.datasets.building.build import BUILDERS, build_dataset
     from cuspid.datasets.building.context import Context
     from cuspid.datasets.format import load_datasets
@@ -99,12 +99,15 @@ def build(
 
 
 def review(
-    dataset: Annotated[Path, typer.Argument(help="A built dataset.")],
+    dataset: Annotated[
+        Path | None, typer.Argument(help="A built dataset. Verdicts from the web app need none.")
+    ] = None,
     sample: Annotated[int, typer.Option(min=1, max=2000, help="How many items to draw.")] = 50,
     out: Annotated[Path | None, typer.Option(help="Folder for the sheet, if not its own.")] = None,
     verdicts: Annotated[
         Path | None, typer.Option(help="The filled-in review.csv, to get error rates from.")
     ] = None,
+    encoding: shared.Encoding = "utf-8",
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
@@ -113,6 +116,8 @@ def review(
     from cuspid.datasets.format import load_dataset
 
     if verdicts is None:
+        if dataset is None:
+            raise CuspidError("Name a built dataset to draw from, or give --verdicts.")
         out = out or dataset
         drawn = draw_review(load_dataset(dataset), out, sample, seed)
         if as_json:
@@ -121,7 +126,7 @@ def review(
             say(f"Read the {len(drawn)} items in {out / 'review.html'}, and fill in review.csv.")
             say(f"Then: cuspid data review {dataset} --verdicts {out / 'review.csv'}")
         return
-    rates = error_rates(load_dataset(dataset), verdicts)
+    rates = error_rates(load_dataset(dataset) if dataset else None, verdicts, encoding)
     if as_json:
         say_json(rates.model_dump())
         return

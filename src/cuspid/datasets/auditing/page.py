@@ -23,8 +23,9 @@ def _tally(counts: dict[str, int]) -> str:
 def census_table(audit: Audit) -> list[list[object]]:
     def row(split: str, own: Census) -> list[object]:
         age = "{median:g} ({min:g} to {max:g})".format(**own.age) if own.age else "not stated"
-        unknown = f" (+{own.without_patient} images without an id)" * bool(own.without_patient)
-        patients = f"{own.patients}{unknown}" if own.patients else "no ids"
+        patients = str(own.patients or "no ids")
+        if own.patients and own.without_patient:
+            patients += f" (+{own.without_patient} images without an id)"
         sex = _tally(own.sex) if set(own.sex) != {"not stated"} else "not stated"
         return [split, own.images, patients, age, sex]
 
@@ -57,7 +58,8 @@ def save_audit_page(path: Path, audit: Audit, members: Sequence[Member]) -> None
     by_name, leaked = {m.name: m for m in members}, {*audit.leaks, *audit.benchmark_leaks}
 
     def shown(member: Member) -> Tile:
-        short, flag = "/".join(PurePath(member.name).parts[-2:]), "leak" * (member.name in leaked)
+        short = "/".join(PurePath(member.name).parts[-2:])
+        flag = "leak" if member.name in leaked else ""
         return tile(lambda: member.load().pixels, member.split, short, flag=flag)
 
     def strip(names: Sequence[str], title: str = "") -> Strip:
@@ -66,7 +68,7 @@ def save_audit_page(path: Path, audit: Audit, members: Sequence[Member]) -> None
         return Strip([shown(member) for member in kept], title or f"{len(own)} copies")
 
     def first(count: int) -> str:
-        return f"The first {MAX_STRIPS} of {count}; --json lists all." * (count > MAX_STRIPS)
+        return f"The first {MAX_STRIPS} of {count}; --json lists all." if count > MAX_STRIPS else ""
 
     by_class = defaultdict(list)
     for member in random.Random(0).sample(members, len(members)):

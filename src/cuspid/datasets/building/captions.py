@@ -23,8 +23,10 @@ def plain_caption(truth: Truth) -> str:
     else:
         lines += (f"It shows {truth.located(t)}, seen as {truth.look(t)}." for t in truth.present)
     lines += (sentence(truth.verdict(task)) for task in truth.answers)
-    lines += ["It looks healthy."] * truth.healthy
-    lines += [f"{len(truth.teeth)} permanent teeth are visible."] * truth.all_teeth
+    if truth.healthy:
+        lines.append("It looks healthy.")
+    if truth.all_teeth:
+        lines.append(f"{len(truth.teeth)} permanent teeth are visible.")
     return " ".join(filter(None, lines))
 
 

@@ -70,7 +70,7 @@ def diagnoses(unit: Unit) -> Asking:
     truth, view = unit.truth, unit.truth.item.view
     if view == "panoramic" or not truth.item.is_still:
         return
-    tasks = truth.present or ["normality"] * truth.healthy
+    tasks = truth.shown
     if tasks:
         found = listed(truth.located(t) if truth.teeth_with(t) else truth.finding(t) for t in tasks)
         answer = f"The image shows {found}." if truth.present else "The image looks healthy."
@@ -117,7 +117,7 @@ def verdicts(unit: Unit) -> None:
     answer, tasks = unit.rng.choice(choices)
     task = unit.rng.choice(tasks)
     name, found = name_of(task), answer == "yes"
-    seen = map(truth.seen, truth.present or ["normality"] * truth.healthy)
+    seen = map(truth.seen, truth.shown)
     think = steps(
         f"The question is whether the image shows {name}.",
         knowledge(task).about,
@@ -144,7 +144,8 @@ def regions(unit: Unit) -> Asking:
                 yield from _chain(
                     unit,
                     unit.wording(
-                        "all_" * truth.is_complete(task) + "regions", name=name_of(task, 2)
+                        "all_regions" if truth.is_complete(task) else "regions",
+                        name=name_of(task, 2),
                     ),
                     *_reasoning(unit, [task]),
                     f"The image shows {truth.finding(task)} at {' '.join(map(box_tag, boxes))}.",
@@ -163,7 +164,7 @@ def counting(unit: Unit) -> None:
         )
     total, upper = len(truth.teeth), sum(map(is_upper, truth.teeth))
     kinds = "; ".join(
-        f"{len(own)} {kind}{'s' * (len(own) > 1)} [{', '.join(own)}]"
+        f"{len(own)} {kind}{'s' if len(own) > 1 else ''} [{', '.join(own)}]"
         for kind, own in groups.items()
     )
     think = steps(

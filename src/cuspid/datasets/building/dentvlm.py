@@ -53,9 +53,13 @@ def _rationale(truth: Truth, task: str, answer: str | list[str], lang: Language)
         text = words[answer].format(about=about, look=look, name=name)
     elif isinstance(answer, list):
         look = words["and"].join(look_of(member, truth.item.view, lang) for member in answer)
-        text = words["class"].format(about=about, look="there is " * (lang == "en") + look)
+        text = words["class"].format(about=about, look=f"there is {look}" if lang == "en" else look)
     else:
-        look = templates()["class_looks" + "_zh" * (lang == "zh")].get(task, {}).get(answer)
+        look = (
+            templates()["class_looks_zh" if lang == "zh" else "class_looks"]
+            .get(task, {})
+            .get(answer)
+        )
         text = words["class"].format(about=about, look=look)
     return str(text) if look and about else ""
 

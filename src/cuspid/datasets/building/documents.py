@@ -95,4 +95,5 @@ def _passages(text: str) -> Iterator[str]:
                 yield passage
                 passage = ""
             passage = f"{passage}\n\n{piece}".strip()
-    yield from [passage] * (len(passage) >= MIN_PASSAGE)
+    if len(passage) >= MIN_PASSAGE:
+        yield passage

@@ -59,7 +59,8 @@ def _report(unit: Unit) -> Asking:
         found = [text]
     if truth.absent:
         found.append(f"There is no {listed((conditions()[t].en for t in truth.absent), 'or')}.")
-    lines += [f"Findings: {' '.join(found)}"] * bool(found)
+    if found:
+        lines.append(f"Findings: {' '.join(found)}")
     if truth.all_teeth or truth.present:
         report = "\n".join([truth.opening, *lines, "This report covers only the points above."])
         unit.add(unit.wording("report"), report, category="Report")

@@ -63,15 +63,23 @@ def draw_review(dataset: Dataset, out: Path, count: int, seed: int) -> list[Samp
 def _strip(dataset: Dataset, sample: Sample, number: int) -> Strip:
     items = [dataset.by_image[image] for image in sample.images]
     texts = [(str(turn.role), turn.text) for turn in sample.conversation()]
-    texts += [("text", sample.text)] if sample.text else []
+    if sample.text:
+        texts.append(("text", sample.text))
     said = "\n".join(text for _, text in texts)
-    names = dict.fromkeys(a.name + " (uncertain)" * a.uncertain for i in items for a in i.labels)
+    names = dict.fromkeys(
+        f"{a.name} (uncertain)" if a.uncertain else a.name for i in items for a in i.labels
+    )
     side = SIDE if len(items) < 3 else SIDE // 3
     tiles = [
-        tile(partial(_marked, dataset.path_of(item), said * (n == 0)), item.source or "", side=side)
+        tile(
+            partial(_marked, dataset.path_of(item), said if n == 0 else ""),
+            item.source or "",
+            side=side,
+        )
         for n, item in enumerate(items)
     ]
-    texts += [("labels", ", ".join(names))] * bool(names)
+    if names:
+        texts.append(("labels", ", ".join(names)))
     return Strip(tiles, f"{number}. {sample.id} ({sample.stage}, {sample.split})", texts)
 
 
@@ -91,19 +99,24 @@ def _marked(path: Path, text: str) -> Pixels:
     return pixels
 
 
-def _read(table: Path) -> Table:
-    return read_table(table, {"id", "error"}.issubset, "the columns id and error")
+def _read(table: Path, encoding: str | None = None) -> Table:
+    return read_table(table, {"id", "error"}.issubset, "the columns id and error", encoding)
 
 
-def error_rates(dataset: Dataset, table: Path) -> ErrorRates:
-    """A blank verdict means not reviewed."""
-    kinds, types = {s.id: s.kind for s in dataset.samples}, {plain(e): e for e in ERRORS}
+def error_rates(dataset: Dataset | None, table: Path, encoding: str | None = None) -> ErrorRates:
+    """A blank verdict means not reviewed. Without a dataset, the table names the builders."""
+    rows, types = _read(table, encoding).rows, {plain(e): e for e in ERRORS}
+    if dataset:
+        kinds = {sample.id: sample.kind for sample in dataset.samples}
+    else:
+        kinds = {row.text("id"): row.text("builder") or "not stated" for row in rows}
     verdicts: dict[str, set[str]] = {}
-    for row in _read(table).rows:
+    for row in rows:
         if text := row.text("error"):
-            if row.text("id") not in kinds:
+            if dataset and row.text("id") not in kinds:
                 raise CuspidError(
-                    f"{row.place}: {dataset.folder} has no sample '{row.text('id')}'."
+                    f"{row.place}: {dataset.folder} has no sample '{row.text('id')}'. "
+                    "For verdicts from the web app, name no dataset."
                 )
             words = {plain(word) for word in text.replace(";", ",").split(",")} - {"", *_FINE}
             if words - types.keys():

@@ -74,7 +74,8 @@ class Runner:
             reply: Reply
             for n, reply in self.model.run([request for _, _, request in asked]):
                 unit, work, _ = asked[n]
-                self.tokens += (reply.prompt_tokens + reply.reply_tokens) * (not reply.cached)
+                if not reply.cached:
+                    self.tokens += reply.prompt_tokens + reply.reply_tokens
                 if reply.reached_model:
                     advance(unit, work, reply)
                 else:

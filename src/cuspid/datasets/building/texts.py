@@ -31,7 +31,7 @@ def own_notes() -> dict[str, str]:
 
 def _look(task: str) -> str:
     notes = knowledge(task)
-    film = f" On a radiograph it shows as {notes.xray}." * bool(notes.xray)
+    film = f" On a radiograph it shows as {notes.xray}." if notes.xray else ""
     return f"It shows as {notes.look}.{film}" if notes.look else ""
 
 
@@ -51,7 +51,9 @@ def dialogues(unit: Unit) -> Asking:
         name = conditions()[task].subject.get("en") or name_of(task, 2)
         said = [unit.wording("what", name=name), knowledge(task).about]
         for key, answer in (("how_seen", _look(task)), ("how_treated", _care(task))):
-            said += [unit.wording(key), answer] * bool(answer)
+            question = unit.wording(key)
+            if answer:
+                said += [question, answer]
         unit.add(*said)
     elif unit.has_model and not unit.key.startswith(NOTE):
         pairs = yield from unit.ask_json("dialogue", list, passage=unit.passage)
@@ -81,9 +83,9 @@ def cases(unit: Unit) -> Asking:
     if not (plan or (understood and tasks and (history or len(items) > 1 or len(tasks) > 1))):
         return
     who = ", ".join(filter(None, (age and f"{age:g} years old", sex)))
-    lines = [f"Patient: {who}."] * bool(who) + (
-        [f"History: {sentence(history)}"] if history else []
-    )
+    lines = [f"Patient: {who}."] if who else []
+    if history:
+        lines.append(f"History: {sentence(history)}")
     for item in items:
         lines += [sentence(view_words(item.view))[:-1] + ":", IMAGE_MARK]
     origin = {"made_by": "the source's own plan"} if plan else {}
@@ -96,7 +98,9 @@ def cases(unit: Unit) -> Asking:
             check_plain(plan)
             check_claims(" ".join(f"Tooth {n}." for n in teeth_in(plan)), truths)
         plan += "\nConfirm each finding by clinical examination first."
-    answer = f"Findings: {'; '.join(found)}.\n" * bool(found) + f"Plan:\n{plan}"
+    answer = f"Plan:\n{plan}"
+    if found:
+        answer = f"Findings: {'; '.join(found)}.\n{answer}"
     unit.add(
         "\n".join([*lines, unit.wording("plan")]), answer, shown=items, category="TP", **origin
     )

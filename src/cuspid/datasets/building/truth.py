@@ -134,7 +134,8 @@ class Truth:
         """What the sites look like, without naming the condition."""
         if (sites := len(self.teeth_with(task) or self.boxes(task))) > 1:
             return f"There are {sites} sites{self.where(task)}. Each shows {self.look(task)}."
-        return sentence(f"{self.where(task)}{',' * sites} it shows {self.look(task)}")
+        place = f"{self.where(task)}," if sites else self.where(task)
+        return sentence(f"{place} it shows {self.look(task)}")
 
     def look(self, task: str) -> str:
         return look_of(task, self.item.view) or f"the appearance of {name_of(task)}"
@@ -146,7 +147,14 @@ class Truth:
         """Such as "the Angle class is Class II"."""
         known, answer = conditions()[task], self.answers[task]
         subject = known.subject.get("en", known.en).removeprefix("the ")
-        return f"the {subject} is {'Class ' * (known.kind == 'class')}{answer}"
+        if known.kind == "class":
+            answer = f"Class {answer}"
+        return f"the {subject} is {answer}"
+
+    @property
+    def shown(self) -> list[str]:
+        """The conditions that are present; or normality, in a healthy image."""
+        return ["normality"] if self.healthy and not self.present else self.present
 
     @property
     def opening(self) -> str:
@@ -174,7 +182,8 @@ class Truth:
         lines = [self.opening, *filter(None, [self.description])]
         lines += [*self.sure_notes, *map(self.located, self.present)]
         lines += map(self.verdict, self.answers)
-        lines += ["It looks healthy."] * self.healthy
+        if self.healthy:
+            lines.append("It looks healthy.")
         if background:
             lines += (
                 f"Background: {knowledge(t).about}" for t in self.present if knowledge(t).about

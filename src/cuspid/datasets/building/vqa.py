@@ -145,9 +145,8 @@ def _statements(unit: Unit, count: int) -> list[Draft]:
     drafts = []
     for (task, is_there), key in zip(facts, keys, strict=True):
         teeth = truth.teeth_with(task)
-        has = (
-            f"The photo shows {name_of(task)}" + f" at {teeth_words(teeth[:1])}" * bool(teeth) + "."
-        )
+        place = f" at {teeth_words(teeth[:1])}" if teeth else ""
+        has = f"The photo shows {name_of(task)}{place}."
         lacks = f"The photo shows no {conditions()[task].en}."
         text = f"True or false: {has if is_there == key else lacks}"
         drafts.append(Draft(text, TRUE_FALSE, str(key), has if is_there else lacks))

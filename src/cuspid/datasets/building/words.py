@@ -39,7 +39,9 @@ def listed(parts: Iterable[str], last: str = "and") -> str:
 
 def sentence(text: str) -> str:
     text = " ".join(text.split())
-    return text[:1].upper() + text[1:] + "." * (text[-1:] not in ".!?。")
+    if text and text[-1] not in ".!?。":
+        text += "."
+    return text[:1].upper() + text[1:]
 
 
 def name_of(task: str, count: int = 1) -> str:

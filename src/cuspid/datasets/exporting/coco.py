@@ -23,12 +23,14 @@ def export_coco(shipment: Shipment) -> None:
     stills = [item for item in dataset.items if item.is_still]
     shipment.left_out["videos and scans"] = len(dataset.items) - len(stills)
     for n, item in enumerate(stills, 1):
-        by_split[item.split] += [item] * shipment.readable(item)
+        if shipment.readable(item):
+            by_split[item.split].append(item)
         shipment.progress("Exporting", n, len(stills), 0)
     points = list(dict.fromkeys(name for item in stills for name in item.landmarks))
     names = sorted({_category(label) for item in stills for label in item.labels})
     categories: list[dict[str, Any]] = [{"id": n, "name": name} for n, name in enumerate(names, 1)]
-    categories += [{"id": len(names) + 1, "name": LANDMARKS, "keypoints": points}] * bool(points)
+    if points:
+        categories.append({"id": len(names) + 1, "name": LANDMARKS, "keypoints": points})
     for split, items in by_split.items():
         terms = list(dict.fromkeys(dataset.credit(item)["licence"] for item in items))
         images, annotations = [], list[dict[str, Any]]()
@@ -39,11 +41,8 @@ def export_coco(shipment: Shipment) -> None:
             own = [
                 _annotation(a) | {"category_id": names.index(_category(a)) + 1} for a in item.labels
             ]
-            own += (
-                [_keypoints(item, points) | {"category_id": len(names) + 1}]
-                if item.landmarks
-                else []
-            )
+            if item.landmarks:
+                own.append(_keypoints(item, points) | {"category_id": len(names) + 1})
             for fields in own:
                 annotations.append(
                     {"id": len(annotations) + 1, "image_id": n, "iscrowd": 0, **fields}

@@ -99,7 +99,7 @@ class Mine:
         if both := set(yes) & set(no):
             raise CuspidError(f"{both.pop()} is given as both positive and negative.")
         known.wanted = dict.fromkeys(yes, True) | dict.fromkeys(no, False) | known.wanted
-        for table in [review] * review.exists() + list(corrections):
+        for table in [review, *corrections] if review.exists() else corrections:
             known.wanted |= dict(self._corrections(table))
         if len(set(known.wanted.values())) < 2:
             raise CuspidError("Give at least one --positive and one --negative example.")
@@ -110,7 +110,7 @@ class Mine:
         def is_header(keys: set[str]) -> bool:
             return "wanted" in keys and not keys.isdisjoint(IMAGE)
 
-        for row in read_table(table, is_header, "the columns image and wanted").rows:
+        for row in read_table(table, is_header, "the columns image and wanted", self.encoding).rows:
             if text := row.text("wanted").casefold():
                 if text not in YES + NO:
                     raise CuspidError(f"{row.place}: wanted should be yes or no, not '{text}'.")
@@ -133,10 +133,11 @@ class Mine:
                     lists[name][: SHOWN if name == "ranking" else 10 * SHOWN], 2
                 )
             ]
-            note = f"Write yes or no under 'wanted' in {name}.csv, then run the command again."
-            sections += [
-                PageSection(title, note * (name == "review"), strips=[Strip(tiles)])
-            ] * bool(tiles)
+            note = ""
+            if name == "review":
+                note = "Write yes or no under 'wanted' in review.csv, then run the command again."
+            if tiles:
+                sections.append(PageSection(title, note, strips=[Strip(tiles)]))
         save_page(self.out / "review.html", "Mining", sections)
 
 
@@ -147,7 +148,9 @@ def _pixels(path: Path) -> Pixels:
 def _images(places: Sequence[Path]) -> list[Path]:
     found = []
     for place in places:
-        if not (own := images_under(place) if place.is_dir() else [place] * place.exists()):
-            raise CuspidError(f"{place} holds no image." if place.exists() else f"No {place}.")
+        if not place.exists():
+            raise CuspidError(f"No {place}.")
+        if not (own := images_under(place) if place.is_dir() else [place]):
+            raise CuspidError(f"{place} holds no image.")
         found += [path.resolve() for path in own]
     return list(dict.fromkeys(found))

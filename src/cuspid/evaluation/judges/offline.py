@@ -121,7 +121,7 @@ def _findings(
     credits = []
     for task in true:
         best = max(claims, key=lambda claim: _likeness(task, claim) * (1 + claims[claim]))
-        credit = _likeness(task, best) * (1 + claims[best]) / 2 * (task not in said.denied)
+        credit = 0.0 if task in said.denied else _likeness(task, best) * (1 + claims[best]) / 2
         if credit and (teeth := truth.teeth(task) - named):
             share = 1.0 if task == topic else TOOTH_SHARE
             credit *= 1 - share + share * _share(teeth, said.teeth(best) - named)

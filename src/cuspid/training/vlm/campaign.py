@@ -66,7 +66,7 @@ class Campaign:
         data, check = load_datasets(list(datasets)), ImageCheck()
         self.runs: dict[str, Run] = {}
         for label, recipe in recipes.items():
-            log.info("Checking the data%s", f" for {label}" * bool(label))
+            log.info("Checking the data%s", f" for {label}" if label else "")
             judge = None
             if recipe.judge != "offline":
                 judge = open_model(recipe.judge, {"base_url": base_url, "cache": False})
@@ -100,7 +100,7 @@ class Campaign:
         with working_in(self.out) if main else nullcontext():
             self.state.wait_for_everyone()
             for label, run in () if measure_only else self.runs.items():
-                log.info("Training%s on %s", f" {label}" * bool(label), self.state.device)
+                log.info("Training%s on %s", f" {label}" if label else "", self.state.device)
                 run.train()
             self.state.destroy_process_group()
             if not main:

@@ -59,6 +59,16 @@ def model_card(plan: Plan, done: Mapping[str, tuple[int, int]], table: MetricTab
     rows = metric_rows("Model", table)
     settings = recipe.model_dump(exclude_defaults=True) | {"model": Path(recipe.model).name}
     asked = len({path for example in exam.closed for path in example.paths})
+    measured = ["The data had no `val` questions to measure on."]
+    if rows:
+        measured = [
+            markdown_table(rows[0], rows[1:]),
+            f"On the `val` split: {len(exam.closed)} closed questions about {asked} images, and "
+            f"{len(exam.traces)} requests for reasoning. Replies are greedy, and an unreadable one is "
+            "wrong. The 95% intervals resample patients, or images where there are no patient ids; "
+            "that of the well-formed share is Wilson's. These images come from the training sources, "
+            "so expect less elsewhere.",
+        ]
     parts = [
         f"---\n{yaml.safe_dump(front)}---",
         f"# A dental {'adapter for' if is_adapter else 'model from'} {base}",
@@ -75,15 +85,8 @@ def model_card(plan: Plan, done: Mapping[str, tuple[int, int]], table: MetricTab
         "The weights carry the terms of these sources and of the base model.",
         "## Stages",
         markdown_table(("Stage", "Trains", "Samples", "Steps", "Peak learning rate"), stages),
-        "## Figures",
-        markdown_table(rows[0], rows[1:])
-        if rows
-        else "The data had no `val` questions to measure on.",
-        f"On the `val` split: {len(exam.closed)} closed questions about {asked} images, and "
-        f"{len(exam.traces)} requests for reasoning. Replies are greedy, and an unreadable one is "
-        "wrong. The 95% intervals resample patients, or images where there are no patient ids; "
-        "that of the well-formed share is Wilson's. These images come from the training sources, "
-        "so expect less elsewhere." * bool(rows),
+        "## Metrics",
+        *measured,
         "## Recipe",
         f"```yaml\n{yaml.safe_dump(settings, sort_keys=False, default_flow_style=None)}```",
     ]

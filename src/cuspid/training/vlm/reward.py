@@ -42,11 +42,8 @@ class Reward:
     format: float
 
     def total(self, weights: Grpo) -> float:
-        return (
-            weights.answer * self.answer
-            + weights.trace * self.trace * (self.answer > 0)
-            + weights.format * self.format
-        )
+        trace = self.trace if self.answer > 0 else 0.0
+        return weights.answer * self.answer + weights.trace * trace + weights.format * self.format
 
 
 def well_formed(reply: str) -> bool:

@@ -87,7 +87,9 @@ class Prompter:
             "".join(f"{edge}<row_{r + 1}_col_{c + 1}>{body}" for c in range(columns)) + "\n"
             for r in range(rows)
         ]
-        return "".join(lines) + "\n" * bool(lines) + f"{edge}<global-img>{body}{edge}"
+        if lines:
+            lines.append("\n")
+        return "".join(lines) + f"{edge}<global-img>{body}{edge}"
 
     def render(self, messages: Sequence[Message], visuals: Visuals) -> str:
         """The prompt, up to where the model's reply begins."""

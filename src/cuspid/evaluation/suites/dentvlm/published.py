@@ -36,7 +36,8 @@ def _label(line: str, condition: Condition, lang: Language) -> str | None:
 
 def _hit_rate(line: str, truth: str, task: str, lang: Language) -> float:
     names = [conditions()[member].name(lang) for member in conditions()[task].members]
-    names += [_PAIRS["normality", lang][0]] * (task == "facial_profile")
+    if task == "facial_profile":
+        names.append(_PAIRS["normality", lang][0])
     said, true = ({name for name in names if name in text.lower()} for text in (line, truth))
     return len(said) / len(true) if true and said <= true else 0
 
