@@ -15,6 +15,7 @@ class Fault:
     status: int
     message: str = "failed"
     headers: dict = field(default_factory=dict)
+    in_array: bool = False
 
 
 def text_of(body):
@@ -40,7 +41,7 @@ class MockServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.respond = lambda body: "No"
-        self.bodies = []
+        self.bodies, self.paths = [], []
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def __exit__(self, *_):
@@ -55,13 +56,14 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.bodies.append(body)
+        self.server.paths.append(self.path)
         reply = self.server.respond(body)
         usage = {"prompt_tokens": 7, "completion_tokens": 3, "total_tokens": 10}
         if isinstance(reply, Fault):
-            error = json.dumps({"error": {"message": reply.message}})
+            error = {"error": {"message": reply.message}}
             self._send(
                 reply.status,
-                error.encode(),
+                json.dumps([error] if reply.in_array else error).encode(),
                 {"retry-after-ms": "1"} if not reply.headers else reply.headers,
             )
         elif isinstance(reply, bytes):

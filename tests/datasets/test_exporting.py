@@ -183,3 +183,14 @@ def test_a_failed_export_leaves_nothing_and_an_old_one_is_kept(wide, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["Secret Name.jpg"]
     with pytest.raises(CuspidError, match="not empty"):
         export_dataset(wide, "coco", tmp_path)
+
+
+@pytest.mark.parametrize("target", ["sharegpt", "coco", "mmoral"])
+def test_each_image_is_decoded_once_and_nothing_staged_is_left(
+    built, tmp_path, monkeypatch, target
+):
+    decoded, picture = [], Dataset.picture
+    monkeypatch.setattr(Dataset, "picture", lambda d, i: decoded.append(i.image) or picture(d, i))
+    shipment = export_dataset(built, target, tmp_path / "out")
+    assert sorted(decoded) == sorted(shipment.items) != []
+    assert {path.name for path in tmp_path.glob("out/*/")} <= {"images"}

@@ -86,7 +86,7 @@ def test_voc(root):
     (item,) = result.dataset.items
     assert (item.labels[0].condition, item.labels[0].box) == ("caries", (1.5, 2, 30, 40))
     assert result.dataset.state(item, "caries") is None
-    assert "b.xml cannot be read" in result.problems[0]
+    assert "b.xml: it cannot be read" in result.problems[0]
 
 
 def test_labelme_with_its_image_inside(root):

@@ -258,6 +258,28 @@ def test_o4_o5_o10_numbers_categories_and_rescoring(tmp_path):
     assert value(score_mmoral(tmp_path, rows, ["B", "None"], out=tmp_path / "out"), "accuracy") == 1
 
 
+def test_the_authors_count_a_bare_key_twice_in_open_questions(tmp_path):
+    rows = [mmoral_row(0, "Caries."), mmoral_row(1, "A cyst.", "Teeth,Patho")]
+    marks = [{"index": 0, "score": 1, "log": "très bien"}, {"index": 1, "score": 0, "log": "no"}]
+    verdicts = table(tmp_path / "verdicts.csv", marks)
+    verdicts.write_bytes(verdicts.read_text("utf-8").encode("cp1252"))
+    scores = score_mmoral(
+        tmp_path, rows, ["Caries."] * 2, as_published=True, verdicts=verdicts, encoding="cp1252"
+    )
+    assert scores.published["Teeth"] == {"tot": 3, "acc": pytest.approx(66.7, abs=0.05)}
+    assert scores.published["Overall"] == {"tot": 2, "acc": 50}
+
+
+@pytest.mark.parametrize("cell", ["", "nan", "NaN", "['nan']"])
+def test_an_image_cell_of_nan_is_a_text_only_question(tmp_path, server, cell):
+    data = table(tmp_path / "b.tsv", [mmoral_row(0, "B", options=OPTIONS, image=cell)])
+    server.respond = lambda _: "B"
+    scores = cuspid.evaluate(
+        "mmoral", data, model="openai:m", base_url=server.url, out=tmp_path / "o"
+    )
+    assert (value(scores, "score"), scores.unscored, scores.checks) == (1, 0, [])
+
+
 def test_o6_o9_whole_keys_within_their_modality(tmp_path):
     categories = ["PA,Apical Periodontitis", "PA,Caries", "II_Dx-I, Caries"]
     rows = [mmoral_row(n, "Caries.", category) for n, category in enumerate(categories)]

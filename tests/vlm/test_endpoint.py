@@ -8,7 +8,7 @@ import pytest
 
 from cuspid.errors import CuspidError
 from cuspid.reading.models import open_model
-from cuspid.vlm.protocol import Image, Message, ModelUnavailableError, Request
+from cuspid.vlm.protocol import MAX_REPLY, Image, Message, ModelUnavailableError, Request
 from mock_server import Fault, MockServer, images_of, text_of
 
 PICTURE = Image(np.zeros((1400, 2800), np.uint8))
@@ -150,3 +150,23 @@ def test_everything_that_shapes_a_reply_is_in_the_cache_key(server):
     ask(server, name="openai:other")
     ask(server, max_pixels=100_000)
     assert len(server.bodies) == 7
+
+
+def test_a_bad_key_answered_with_400_stops_but_one_moderated_request_does_not(server):
+    server.respond = lambda _: Fault(400, "API key not valid.", in_array=True)
+    with pytest.raises(ModelUnavailableError, match=r"400: API key not valid\. Set OPENAI_API_KEY"):
+        ask(server, numbered(3))
+    assert len(server.bodies) == 1
+    server.respond = lambda body: Fault(403, "Input was flagged") if text_of(body) == "1" else "No"
+    assert [bool(reply.error) for reply in ask(server, numbered(3))] == [False, True, False]
+
+
+def test_a_base_url_may_end_in_a_query(server):
+    ask(server, base_url=f"{server.url}?api-version=2024-10-21")
+    assert server.paths == ["/v1/chat/completions?api-version=2024-10-21"]
+
+
+def test_an_endless_reply_is_cut_off(server):
+    server.respond = lambda _: "Yes, caries. " * 100_000
+    (reply,) = ask(server)
+    assert (len(reply.text), reply.cut_off) == (MAX_REPLY, True)

@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 def evaluate(
     suite: str, data: PathLike, *, model: str, out: PathLike, **options: Unpack[EvalOptions]
 ) -> Scores:
-    """Ask a model a benchmark's questions, and score it. Call it again to go on with a run.
+    """Ask a model a benchmark's questions, and score it. Call it again to resume a run.
 
     Raises:
         CuspidError: An option or a file is wrong, `out` holds a run with other settings, or the
@@ -80,7 +80,7 @@ def run_eval(
     if (limit := options.get("limit")) is not None and limit < 1:
         raise CuspidError("--limit should be 1 or more.")
     suite = suite_named(name)
-    whole = suite.load(data, path_of(options.get("sources")))
+    whole = suite.load(data, path_of(options.get("sources")), options.get("encoding"))
     build = partial(answerer_for, suite, whole.digest(with_truth=False), model, options)
     ray = options.get("ray")
     workers = workers_for(build, ray, device=options.get("device"), needs=[whole.path])
@@ -106,8 +106,8 @@ def run_score(
     suite, out = suite_named(name), path_of(options.get("out"))
     if out and runs.stored_settings(out) and out.resolve() != predictions.resolve():
         raise CuspidError(f"{out} holds a run of 'eval'. Choose another --out.")
-    benchmark = suite.load(data, path_of(options.get("sources")))
-    submission = load_submission(suite, benchmark, predictions)
+    benchmark = suite.load(data, path_of(options.get("sources")), options.get("encoding"))
+    submission = load_submission(suite, benchmark, predictions, options.get("encoding"))
     submission = replace(submission, model=shown(options.get("name") or submission.model))
     scorer = scorer_for(suite, options, out, progress)
     checks = _checked(benchmark, images=False)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from cuspid.cli import console, shared
+from cuspid.cli.data.common import Json
 from cuspid.cli.shared import vlm_option
 from cuspid.errors import CuspidError
 
@@ -21,7 +22,6 @@ Suite = Annotated[
 Data = Annotated[
     Path, typer.Argument(help="DentVLM's test file, MetaDent's folder, or an MMOral file or name.")
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print the results as one line of JSON.")]
 Name = Annotated[str | None, typer.Option(help="What tables call this model.")]
 AsPublished = Annotated[
     bool, typer.Option("--as-published", help="Also score by the authors' rules, faults included.")
@@ -48,11 +48,12 @@ Sources = Annotated[Path | None, typer.Option(help="MetaDent's distribution.json
 
 
 def evaluate(
+    context: typer.Context,
     suite: Suite,
     data: Data,
     model: Annotated[str, typer.Option(help=f"builtin, {shared.VLM_NAMES}.")],
-    out: Annotated[Path, typer.Option(help="The run's folder. Give it again to go on.")],
-    as_json: AsJson = False,
+    out: Annotated[Path, typer.Option(help="The run's folder. Give it again to resume.")],
+    as_json: Json = False,
     name: Name = None,
     limit: Annotated[int | None, typer.Option(help="Ask only the first questions.")] = None,
     ray: shared.Ray = None,
@@ -65,6 +66,7 @@ def evaluate(
     bertscore: BertScore = None,
     prompts: OwnPrompts = None,
     sources: Sources = None,
+    encoding: shared.Encoding = "utf-8",
     specialists: shared.OwnModels = None,
     blind: Annotated[bool, vlm_option("Ask without the images.", "--blind")] = False,
     grounding: shared.Grounding = False,
@@ -90,31 +92,7 @@ def evaluate(
     from cuspid.evaluation.options import EvalOptions
     from cuspid.vlm.questions import WORDINGS
 
-    options = EvalOptions(
-        name=name,
-        limit=limit,
-        ray=ray,
-        as_published=as_published,
-        judge=judge,
-        judge_base_url=judge_base_url,
-        judge_repeats=judge_repeats,
-        judge_reasoning=judge_reasoning,
-        dentist_scores=dentist_scores,
-        bertscore=bertscore,
-        prompts=prompts,
-        sources=sources,
-        specialists=specialists,
-        blind=blind,
-        grounding=grounding,
-        max_tokens=max_tokens,
-        base_url=base_url,
-        masks=shared.boxes(masks),
-        adapter=adapter,
-        preset=preset,
-        device=device,
-        concurrency=concurrency,
-        cache=cache,
-    )
+    options = shared.options_of(context, EvalOptions)
     wordings = [*range(1, WORDINGS + 1)] if wording == "all" else _numbers(wording, "--wording")
     sweep = list(product(wordings, _numbers(max_pixels, "--max-pixels")))
     console.show_log(timed=False)
@@ -144,12 +122,13 @@ def _numbers(text: str | None, option: str) -> list[int | None]:
 
 
 def score(
+    context: typer.Context,
     suite: Suite,
     data: Data,
     predictions: Annotated[
         Path, typer.Argument(help="A file in the authors' format, or a run's folder.")
     ],
-    as_json: AsJson = False,
+    as_json: Json = False,
     out: Annotated[
         Path | None, typer.Option(help="A folder for the page and scores; replaces earlier ones.")
     ] = None,
@@ -166,6 +145,7 @@ def score(
     bertscore: BertScore = None,
     prompts: OwnPrompts = None,
     sources: Sources = None,
+    encoding: shared.Encoding = "utf-8",
     base_url: shared.BaseUrl = None,
     concurrency: shared.Concurrency = 8,
     cache: shared.Cache = True,
@@ -175,23 +155,7 @@ def score(
     from cuspid.cli.results import print_scores
     from cuspid.evaluation.options import ScoreOptions
 
-    options = ScoreOptions(
-        out=out,
-        name=name,
-        as_published=as_published,
-        verdicts=verdicts,
-        judge=judge,
-        judge_base_url=judge_base_url,
-        judge_repeats=judge_repeats,
-        judge_reasoning=judge_reasoning,
-        dentist_scores=dentist_scores,
-        bertscore=bertscore,
-        prompts=prompts,
-        sources=sources,
-        base_url=base_url,
-        concurrency=concurrency,
-        cache=cache,
-    )
+    options = shared.options_of(context, ScoreOptions)
     console.show_log(timed=False)
     with console.Meter() as meter:
         scores = run_score(suite, data, predictions, options, meter)
@@ -203,7 +167,7 @@ def score(
 def compare(
     runs: Annotated[list[Path], typer.Argument(help="The --out folders of 'eval' or 'score'.")],
     out: Annotated[Path, typer.Option(help="A folder for the page and tables.")] = COMPARISON,
-    as_json: AsJson = False,
+    as_json: Json = False,
 ) -> None:
     """Rank runs, and test whether they differ."""
     from cuspid.api.evaluation import compare as compare_runs

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar, cast
 from urllib.parse import urlsplit
 
 import typer
@@ -14,6 +14,8 @@ from cuspid.dental.views import View
 from cuspid.errors import CuspidError
 
 VLM_NAMES = "cuspid-vl (our small VLM), hf:NAME or openai:NAME"
+
+Options = TypeVar("Options")
 
 
 def vlm_option(help_text: str, *names: str) -> typer.models.OptionInfo:
@@ -78,3 +80,11 @@ def announce_endpoint(model: str | None, base_url: str | None) -> None:
             "remain; cover them with --mask."
         )
         console.err.print(console.text(notice, "dim"), soft_wrap=True)
+
+
+def options_of(context: typer.Context, kind: type[Options]) -> Options:
+    """The command's parameters that are keys of the TypedDict `kind`, as the API takes them."""
+    given = {name: value for name, value in context.params.items() if name in kind.__annotations__}
+    if "masks" in given:
+        given["masks"] = boxes(given["masks"])
+    return cast(Options, given)

@@ -15,9 +15,7 @@ from cuspid.jobs.progress import Progress, silent
 from cuspid.vlm.parsing.answers import no_answer
 from cuspid.vlm.parsing.mentions import prepared
 from cuspid.vlm.parsing.sections import split_sections
-
-MAX_REPLY = 200_000
-"""Characters. The rest of a longer reply is not read."""
+from cuspid.vlm.protocol import MAX_REPLY
 
 
 @dataclass(frozen=True)

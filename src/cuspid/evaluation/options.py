@@ -45,6 +45,7 @@ class GradingOptions(TypedDict, total=False):
     bertscore: str | None
     prompts: PathLike | None
     sources: PathLike | None
+    encoding: str | None
 
 
 class ScoreOptions(GradingOptions, total=False):
@@ -83,7 +84,8 @@ def scorer_for(
     judge, published = _judge(suite, options, out), options.get("as_published", False)
     whole = options.get("judge_reasoning", False) or (published and isinstance(judge, LlmJudge))
     grader = Grader(suite, judge, whole, BertScorer(encoder) if encoder else None, progress)
-    return Scorer(grader, published, repeats, load_dentist_scores(table) if table else {})
+    dentists = load_dentist_scores(table, options.get("encoding")) if table else {}
+    return Scorer(grader, published, repeats, dentists)
 
 
 def _judge(suite: Suite, options: ScoreOptions | EvalOptions, out: Path | None) -> Judge:
@@ -91,7 +93,7 @@ def _judge(suite: Suite, options: ScoreOptions | EvalOptions, out: Path | None) 
     if name and verdicts:
         raise CuspidError("Choose --judge or --verdicts, not both.")
     if verdicts:
-        return FileJudge(Path(str(verdicts)), suite.judged or "answer")
+        return FileJudge(Path(str(verdicts)), suite.judged or "answer", options.get("encoding"))
     if name in (None, "offline", BUILTIN) or not suite.judged:
         return OfflineJudge()
     own = ModelOptions(

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from cuspid.datasets.questions import Benchmark
 from cuspid.errors import CuspidError
-from cuspid.evaluation.grading import MAX_REPLY
 from cuspid.evaluation.scoring import load_submission
 from cuspid.evaluation.suites import suite_named
 from cuspid.evaluation.suites.metadent.suite import caption_of
@@ -17,6 +16,7 @@ from cuspid.studies.design import Design
 from cuspid.studies.records import ModelResponse, StudyItem
 from cuspid.tables import read_table
 from cuspid.vlm.parsing.sections import split_sections
+from cuspid.vlm.protocol import MAX_REPLY
 
 _REPLY_KEYS = ("modelanswer", "prediction", "response", "answer")
 _RATIONALE_KEYS = ("modelrationale", "rationale", "reasoning")

@@ -11,7 +11,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import lru_cache
 from itertools import islice
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import openai
 
@@ -26,6 +26,10 @@ GIVE_UP_AFTER = 8
 """Requests in a row that fail after their retries, before the rest of a batch is not sent."""
 
 _OPTIONAL = ("max_tokens", "temperature", "logprobs", "stream_options", "repetition_penalty")
+_BAD_KEY = re.compile(r"\bapi[ _]key\b", re.IGNORECASE)
+"""Gemini answers a bad key with 400."""
+_MODERATION = re.compile(r"moderation|flagged|content.(?:policy|filter)", re.IGNORECASE)
+"""Gateways answer 403 to one request that they object to."""
 
 
 class EndpointModel:
@@ -43,8 +47,10 @@ class EndpointModel:
         if not (self._key.isascii() and self._key.isprintable()):
             holder = "OPENAI_API_KEY" if key is None else "The key"
             raise CuspidError(f"{holder} holds characters that a key cannot have.")
+        address, _, query = base_url.partition("?")
         self._client = openai.OpenAI(
-            base_url=base_url,
+            base_url=address,
+            default_query=dict(parse_qsl(query)),  # such as Azure's api-version
             api_key=self._key or "none",  # local servers need no key, but the SDK wants one
             max_retries=RETRIES,  # it backs off, and waits as long as Retry-After says
             timeout=openai.Timeout(TIMEOUT_SECONDS, connect=10),
@@ -167,7 +173,9 @@ class EndpointModel:
 
     def _failure(self, error: openai.APIStatusError) -> Reply:
         said = f"{self.host} answered {error.status_code}: {self._safe(_message_of(error))}"
-        if error.status_code in (401, 403):
+        if error.status_code == 403 and _MODERATION.search(said):
+            return Reply(error=said)
+        if error.status_code in (401, 403) or (error.status_code == 400 and _BAD_KEY.search(said)):
             advice = "Check OPENAI_API_KEY." if self._key else "Set OPENAI_API_KEY."
         elif error.status_code in (404, 405) or error.status_code < 400:
             advice = "Check the model's name, and --base-url, which usually ends in /v1."
@@ -221,7 +229,11 @@ def _host_of(base_url: str) -> str:
 
 
 def _message_of(error: openai.APIStatusError) -> str:
-    body = error.body if isinstance(error.body, dict) else {}
+    body: Any = error.body
+    if isinstance(body, list) and body and isinstance(body[0], dict):  # as Gemini sends it
+        body = body[0].get("error", body[0])
+    if not isinstance(body, dict):
+        body = {}
     return str(body.get("message") or body.get("detail") or error.body or error.message)
 
 

@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, Self
 
 from PIL import Image as Pillow
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from cuspid.errors import CuspidError
 from cuspid.imaging.picture import Pixels
@@ -17,6 +17,8 @@ OWN_MODEL = "cuspid-vl"
 """The adapter for SmolVLM-256M that ships in the package."""
 MIN_LABEL_MASS = 0.5
 """If the labels together are less likely than this, the model wants to say something else."""
+MAX_REPLY = 200_000
+"""Characters. The rest of a longer reply is not read."""
 NOT_ASKED = "Not asked, after repeated failures."
 
 
@@ -56,7 +58,7 @@ class Reply(BaseModel):
     error: str | None = None
     """Why there is no reply. An empty reply is an error too."""
     cut_off: bool = False
-    """The reply reached the token limit."""
+    """The reply reached the token limit, or `MAX_REPLY`."""
     probabilities: dict[str, float] = {}
     """For each of the request's labels, the chance that the answer begins with it, if known."""
     prompt_tokens: int = 0
@@ -64,6 +66,12 @@ class Reply(BaseModel):
     settings: dict[str, Any] = {}
     """The generation settings that were really used."""
     cached: bool = False
+
+    @model_validator(mode="after")
+    def _cap_length(self) -> Self:
+        if len(self.text) > MAX_REPLY:
+            self.text, self.cut_off = self.text[:MAX_REPLY], True
+        return self
 
     def chances(self, answers: Mapping[str, str]) -> dict[str, float]:
         """The labels' probabilities by their answers, summing to one; nothing if they are small."""

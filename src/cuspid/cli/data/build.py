@@ -23,6 +23,7 @@ def _among(values: list[str] | None, choices: tuple[T, ...], option: str) -> lis
 
 
 def build(
+    context: typer.Context,
     out: Annotated[Path, typer.Option(help="Folder for the built dataset.")],
     datasets: Annotated[
         list[Path] | None, typer.Argument(help="Datasets, or a folder of them.")
@@ -64,15 +65,7 @@ def build(
     langs = _among(lang, get_args(Language), "--lang") or get_args(Language)
     builders, sources = _among(builder, BUILDERS, "--builder"), load_datasets(datasets or [])
     check_masks(boxes := tuple(shared.boxes(masks)))
-    options = ModelOptions(
-        base_url=base_url,
-        device=device,
-        max_pixels=max_pixels,
-        max_tokens=max_tokens,
-        concurrency=concurrency,
-        cache=cache,
-    )
-    helper = open_model(model, options) if model else None
+    helper = open_model(model, shared.options_of(context, ModelOptions)) if model else None
     shared.announce_endpoint(model, base_url)
     with console.Meter() as meter:
         built = build_dataset(

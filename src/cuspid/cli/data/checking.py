@@ -8,7 +8,7 @@ import typer
 
 from cuspid.cli import console
 from cuspid.cli.data import common
-from cuspid.cli.data.common import finish, say, say_table
+from cuspid.cli.data.common import Json, finish, say, say_table
 
 _SHOWN = 5
 
@@ -25,7 +25,7 @@ def audit(
     layout: common.Format = None,
     images: common.Images = None,
     encoding: common.LabelEncoding = "utf-8",
-    as_json: common.Json = False,
+    as_json: Json = False,
 ) -> None:
     """Count what a dataset holds, and find copies, leaks, conflicts and shortcuts."""
     from cuspid.api.audit import run
@@ -60,7 +60,7 @@ def split(
     against: common.Against = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Ignore the present splits.")] = False,
     seed: common.Seed = 0,
-    as_json: common.Json = False,
+    as_json: Json = False,
 ) -> None:
     """Split into train, val and test, keeping each patient and each group of copies together."""
     from cuspid.datasets.format import load_datasets

@@ -15,7 +15,7 @@ from cuspid.datasets.choices import Layout
 _PROBLEMS_SHOWN = 20
 _COUNTS_SHOWN = 60
 
-Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as one line of JSON.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**31, help="For every random choice.")]
 Format = Annotated[
     Layout | None, typer.Option("--format", help="The source's format, if not the one detected.")

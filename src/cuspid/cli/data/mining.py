@@ -23,6 +23,7 @@ def mine(
     corrections: Annotated[
         list[Path] | None, typer.Option(help="A table of image and wanted, besides review.csv.")
     ] = None,
+    encoding: shared.Encoding = "utf-8",
     review: Annotated[int, typer.Option(min=0, help="Doubtful images to ask about.")] = 20,
     pick: Annotated[int, typer.Option(min=0, help="Varied wanted images to label.")] = 50,
     encoder: Annotated[
@@ -39,7 +40,7 @@ def mine(
     from cuspid.datasets.mining.rounds import Mine
 
     with console.Meter() as meter:
-        result = Mine(folder, out, encoder, device, ray).round(
+        result = Mine(folder, out, encoder, device, ray, encoding).round(
             positive or [],
             negative or [],
             corrections or [],

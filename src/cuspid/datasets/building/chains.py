@@ -14,14 +14,13 @@ from cuspid.datasets.building.words import (
     sentence,
     steps,
     templates,
-    trace,
 )
 from cuspid.dental.cephalometry import FURTHER_LANDMARKS, LANDMARKS
 from cuspid.dental.conditions import conditions, knowledge
 from cuspid.dental.geometry import centre
 from cuspid.dental.teeth import is_upper
 from cuspid.dental.views import PHOTO_VIEWS
-from cuspid.vlm.parsing.sections import split_sections
+from cuspid.vlm.parsing.sections import join_sections, split_sections
 from cuspid.vlm.questions import WORDINGS, question
 
 MAX_BOXES = 16
@@ -50,7 +49,7 @@ def _chain(
         check_plain(think)
         check_claims(caption, [truth])
         check_claims(think.rpartition("3.")[2], [truth])
-    unit.add(f"{asked} {templates()['reasoning']}", trace(caption, think, answer), **fields)
+    unit.add(f"{asked} {templates()['reasoning']}", join_sections(caption, think, answer), **fields)
 
 
 def _reasoning(unit: Unit, tasks: list[str]) -> tuple[str, str]:
@@ -125,7 +124,7 @@ def verdicts(unit: Unit) -> None:
     )
     unit.add(
         f"{question(task, 'en', unit.rng.randint(1, WORDINGS))} {templates()['reasoning']}",
-        trace(
+        join_sections(
             " ".join([truth.opening, *seen]),
             think,
             f"Yes, the image shows {name}." if found else f"No, the image does not show {name}.",
@@ -174,7 +173,7 @@ def counting(unit: Unit) -> None:
     )
     unit.add(
         f"{unit.wording('counting')} {templates()['reasoning']}",
-        trace(
+        join_sections(
             truth.opening,
             think,
             f"There are {total} teeth in total, of {len(groups)} types: {kinds}.",
@@ -208,7 +207,9 @@ def landmarks(unit: Unit) -> None:
         last,
     )
     unit.add(
-        f"{asked} {templates()['reasoning']}", trace(truth.opening, think, answer), category="CE"
+        f"{asked} {templates()['reasoning']}",
+        join_sections(truth.opening, think, answer),
+        category="CE",
     )
 
 
@@ -224,6 +225,6 @@ def video(unit: Unit) -> Asking:
         check_plain(parts.think)
         asked, answer = (
             f"{asked} {templates()['reasoning']}",
-            trace(parts.caption, parts.think, known),
+            join_sections(parts.caption, parts.think, known),
         )
     unit.add(asked, answer, category="IV")

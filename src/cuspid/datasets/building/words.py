@@ -109,9 +109,5 @@ def region_phrases(regions: Sequence[str], lang: Language) -> list[str]:
     return phrases
 
 
-def trace(caption: str, think: str, answer: str) -> str:
-    return f"<Caption>{caption}</Caption>\n<Think>{think}</Think>\n<Answer>{answer}</Answer>"
-
-
 def steps(*lines: str) -> str:
     return "\n".join(f"{n}. {line}" for n, line in enumerate(filter(None, lines), 1))

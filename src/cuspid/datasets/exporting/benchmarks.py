@@ -92,6 +92,7 @@ def _write(shipment: Shipment, files: dict[str, Any]) -> None:
 
 def export_mmoral(shipment: Shipment) -> None:
     """Each image is stored once. Later rows give the index of the row that has it."""
+    shipment.suffix = ".jpg"
     usable = [s for s in shipment.dataset.samples if s.category and len(s.turns) == 2]
     files = {
         "open.tsv": [sample for sample in usable if not sample.options],
@@ -119,5 +120,5 @@ def export_mmoral(shipment: Shipment) -> None:
 
 
 def _cell(shipment: Shipment, items: list[Item]) -> str:
-    images = [base64.b64encode(shipment.content(item, ".jpg")).decode() for item in items]
+    images = [base64.b64encode(shipment.content(item)).decode() for item in items]
     return str(images) if len(images) > 1 else "".join(images)

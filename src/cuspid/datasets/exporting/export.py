@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from cuspid.datasets.choices import Target
 from cuspid.datasets.exporting import benchmarks, conversations
@@ -55,8 +56,8 @@ def export_dataset(
         ],
     )
     preset = load_preset(family) if family else None
-    with new_folder(out) as scratch:
-        shipment = Shipment(chosen, scratch, preset, masks, progress)
+    with new_folder(out) as scratch, TemporaryDirectory(dir=scratch) as staging:
+        shipment = Shipment(chosen, scratch, Path(staging), preset, masks, progress)
         _EXPORTERS[target](shipment)
         if not any(shipment.written.values()):
             raise CuspidError(_nothing(shipment, dataset, target, splits))

@@ -10,8 +10,7 @@ import numpy as np
 
 from cuspid.datasets.format import Dataset, Item, Sample, Turn
 from cuspid.dental.geometry import Box
-from cuspid.files import replacing
-from cuspid.imaging.picture import Picture, UnreadableImageError
+from cuspid.imaging.picture import UnreadableImageError
 from cuspid.imaging.raster import encoded
 from cuspid.jobs.progress import Progress, silent
 from cuspid.reading.evidence import masked
@@ -26,6 +25,8 @@ _LOSSY = (".jpg", ".jpeg", ".jfif", ".heic", ".heif", ".webp")
 class Shipment:
     dataset: Dataset
     out: Path
+    staging: Path
+    """For images that have been encoded but not yet used."""
     family: Preset | None = None
     masks: Sequence[Box] = ()
     progress: Progress = silent
@@ -37,52 +38,50 @@ class Shipment:
     items: dict[str, Item] = field(default_factory=dict)
     samples: list[Sample] = field(default_factory=list)
     """These two are what has been exported so far."""
-    _copies: dict[tuple[str, str], str] = field(default_factory=dict)
+    suffix: str | None = None
+    """The file type of every image, if not the one nearest to its source's."""
+    _files: dict[str, Path] = field(default_factory=dict)
+    """By image: where its clean copy is now."""
 
-    def stem(self, item: Item) -> str:
-        """File names often hold a patient's name, or the class."""
-        return hashlib.sha256(ascii(item.image).encode()).hexdigest()[:16]
+    def file_name(self, item: Item, stem: str = "") -> str:
+        """A digest, since file names often hold a patient's name, or the class."""
+        stem = stem or hashlib.sha256(ascii(item.image).encode()).hexdigest()[:16]
+        return stem + (self.suffix or (".jpg" if item.image.lower().endswith(_LOSSY) else ".png"))
 
-    def suffix(self, item: Item) -> str:
-        return ".jpg" if item.image.lower().endswith(_LOSSY) else ".png"
+    def readable(self, item: Item) -> bool:
+        """The first call for an image decodes it, and stages the copy that exporters then take."""
+        if item.image not in self._files and item.image not in self.problems:
+            try:
+                self._stage(item)
+            except UnreadableImageError as error:
+                self.problems[item.image] = f"{self.dataset.path_of(item)}: {error}"
+        return item.image in self._files
 
-    def _picture(self, item: Item) -> Picture:
-        try:
-            picture = self.dataset.picture(item)
-        except UnreadableImageError as error:
-            self.problems[item.image] = f"{self.dataset.path_of(item)}: {error}"
-            raise
-        self.items[item.image] = item
-        return picture
-
-    def content(self, item: Item, suffix: str = "") -> bytes:
+    def _stage(self, item: Item) -> None:
         """The upright pixels, encoded afresh, and resized if the family counts in those it sees."""
-        picture = self._picture(item)
+        picture, path = self.dataset.picture(item), self.staging / self.file_name(item)
         pixels = masked(picture.pixels, self.masks) if self.masks else picture.pixels
         if self.family and self.family.boxes == "seen":
             pixels = np.asarray(Image(pixels).resized(self.family.seen_size(picture.size_wh)))
-        return encoded(pixels, suffix or self.suffix(item))
+        path.write_bytes(encoded(pixels, path.suffix))
+        self._files[item.image] = path
+
+    def content(self, item: Item) -> bytes:
+        """A readable image, for a format that embeds it."""
+        self.items[item.image] = item
+        return self._files[item.image].read_bytes()
 
     def copy(self, item: Item, stem: str = "") -> str:
-        """Write an image once, and give its path from the export's folder."""
-        if (item.image, stem) not in self._copies:
-            name = f"images/{stem or self.stem(item)}{self.suffix(item)}"
-            content = self.content(item)
-            with replacing(self.out / name) as scratch:
-                scratch.write_bytes(content)
-            self._copies[item.image, stem] = name
-        return self._copies[item.image, stem]
+        """Put a readable image into the export, and give its path from the export's folder."""
+        if item.image not in self.items:
+            self.items[item.image] = item
+            (folder := self.out / "images").mkdir(exist_ok=True)
+            staged = self._files[item.image]
+            self._files[item.image] = staged.rename(folder / self.file_name(item, stem))
+        return f"images/{self._files[item.image].name}"
 
     def shown(self, sample: Sample) -> list[Item]:
         return [self.dataset.by_image[image] for image in sample.images]
-
-    def readable(self, item: Item) -> bool:
-        if item.image not in self.items and item.image not in self.problems:
-            try:
-                self._picture(item)
-            except UnreadableImageError:
-                return False
-        return item.image not in self.problems
 
     def each(self, samples: Iterable[Sample]) -> Iterator[Sample]:
         """Those whose images can be written."""

@@ -45,6 +45,8 @@ class Mine:
     encoder: str
     device: str | None = None
     ray: str | None = None
+    encoding: str | None = None
+    """Of the tables of corrections."""
 
     def round(
         self,

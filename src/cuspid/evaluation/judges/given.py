@@ -14,17 +14,29 @@ from cuspid.tables import Row, Table, read_table
 
 _ID_KEYS = ("index", "id")
 _RATER_KEYS = ("dentist", "rater", "reader")
-_NOT_RATERS = ("question", "answer", "category", "prediction", "log", "comment", "notes")
+_NOT_RATERS = (
+    "question",
+    "answer",
+    "category",
+    "prediction",
+    "log",
+    "comment",
+    "comments",
+    "note",
+    "notes",
+    "remark",
+    "remarks",
+)
 
 
 class FileJudge:
-    def __init__(self, path: Path, kind: Kind) -> None:
+    def __init__(self, path: Path, kind: Kind, encoding: str | None = None) -> None:
         self.name = f"file {path.name}"
         if path.suffix.lower() in (".json", ".jsonl"):
             entries = load_by_image(path)
         else:
             wanted = ("tp", "fp", "fn") if kind == "caption" else ("score",)
-            rows = _table(path, set(wanted), ", ".join(wanted)).rows
+            rows = _table(path, set(wanted), ", ".join(wanted), encoding).rows
             entries = {
                 index_of(row, *_ID_KEYS): {key: row.text(key).replace(",", ".") for key in wanted}
                 | {"reason": row.text("log", "reason")}
@@ -52,17 +64,18 @@ def _score_verdict(entry: Any) -> Verdict | None:
     return Verdict(score=score, reason=text_of(fields.get("reason"))) if 0 <= score <= 1 else None
 
 
-def _table(path: Path, wanted: set[str], needs: str) -> Table:
+def _table(path: Path, wanted: set[str], needs: str, encoding: str | None) -> Table:
     return read_table(
         path,
         lambda keys: wanted <= keys and len(keys) > 1 and not keys.isdisjoint(_ID_KEYS),
         f"id and {needs}",
+        encoding,
     )
 
 
-def load_dentist_scores(path: Path) -> dict[str, dict[str, float]]:
+def load_dentist_scores(path: Path, encoding: str | None = None) -> dict[str, dict[str, float]]:
     """By dentist and item. The table has a column per dentist, or `dentist` and `score`."""
-    table = _table(path, set(), "each dentist's scores")
+    table = _table(path, set(), "each dentist's scores", encoding)
     long = "score" in table.headings and not table.headings.keys().isdisjoint(_RATER_KEYS)
     columns = ["score"] if long else [k for k in table.headings if k not in _ID_KEYS + _NOT_RATERS]
     scores: dict[str, dict[str, float]] = {}

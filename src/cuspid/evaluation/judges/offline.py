@@ -103,7 +103,7 @@ def _content(asked: Facts, truth: Facts, said: Facts) -> dict[str, float]:
         wrong = [weight for task, weight in claims.items() if sweeping or task in relevant]
         agrees = said.all_clear or said.yes_or_no == (truth.yes_or_no or "no")
         agrees = agrees or bool(said.denied if sweeping else said.denied & relevant)
-        return {"absence": agrees * (1 - max(wrong, default=0))}
+        return {"absence": 1 - max(wrong, default=0) if agrees else 0.0}
     return {"yes or no": said.yes_or_no == truth.yes_or_no} if truth.yes_or_no else {}
 
 

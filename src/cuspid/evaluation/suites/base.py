@@ -51,7 +51,8 @@ class Suite(ABC):
     """The grouping within which classes are counted too."""
 
     @abstractmethod
-    def load(self, path: Path, sources: Path | None) -> Benchmark: ...
+    def load(self, path: Path, sources: Path | None, encoding: str | None = None) -> Benchmark:
+        """`encoding` is for a benchmark that is a table; JSON is always UTF-8."""
 
     @abstractmethod
     def prompt(self, question: Question, asking: Asking) -> str: ...
@@ -61,7 +62,7 @@ class Suite(ABC):
         return {letter: letter for letter in question.options}
 
     @abstractmethod
-    def read(self, path: Path, questions: list[Question]) -> Replies: ...
+    def read(self, path: Path, questions: list[Question], encoding: str | None) -> Replies: ...
 
     @abstractmethod
     def grade(self, question: Question, reply: str, verdict: Verdict | None) -> Grade:

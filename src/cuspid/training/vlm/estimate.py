@@ -76,7 +76,8 @@ class _Costs:
     def _bytes(self) -> float:
         recipe, stage, width = self.recipe, self.stage, self.dtype.itemsize
         full = recipe.method == "full"
-        held = self.weights.total() * (4 * (1 + bool(stage.grpo)) if full else width)
+        copies = 2 if stage.grpo else 1  # GRPO keeps a reference model
+        held = self.weights.total() * (4 * copies if full else width)
         if recipe.method == "qlora":
             held -= round(self.linear["language"] * (width - 0.52))
         trained = sum((self.weights if full else self.lora)[part] for part in stage.trains)

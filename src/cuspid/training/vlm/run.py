@@ -139,7 +139,7 @@ class Run:
         reuse = "vision" not in stage.trains and not _is_sharded(trainer)
         if stage.head_start and _is_sharded(trainer):
             raise CuspidError(f"Under FSDP or ZeRO-3, add --set {own.name}.head_start=false.")
-        with encoding_once(network, self.features, recipe.features_gb * reuse):
+        with encoding_once(network, self.features, recipe.features_gb if reuse else 0):
             if not (resumed := _last_whole(work)) and stage.head_start:
                 give_head_start(network, own.encoder, examples)
             trainer.train(resume_from_checkpoint=resumed)

@@ -1,4 +1,4 @@
-"""Finding the part of a reply that holds the answer."""
+"""The Caption, Think and Answer sections of a reply, and the part that holds the answer."""
 
 import json
 import re
@@ -28,6 +28,11 @@ class Sections:
     """The Answer section if there is one; otherwise whatever stands outside the others."""
     tagged: bool = False
     """Whether the reply had an Answer section."""
+
+
+def join_sections(caption: str, think: str, answer: str) -> str:
+    """A text in OralGPT-Omni's TRACE form."""
+    return f"<Caption>{caption}</Caption>\n<Think>{think}</Think>\n<Answer>{answer}</Answer>"
 
 
 def split_sections(reply: str) -> Sections:

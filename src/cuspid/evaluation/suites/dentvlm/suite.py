@@ -32,7 +32,7 @@ class DentVlm(Suite):
     prompt_keys = ("dentvlm",)
     sources = "view"
 
-    def load(self, path: Path, sources: Path | None) -> Benchmark:
+    def load(self, path: Path, sources: Path | None, encoding: str | None = None) -> Benchmark:
         benchmark = files.load_benchmark(path)
         for question in benchmark.questions:
             if _parsed(str(question.truth), str(question.task)).value is None:
@@ -55,7 +55,7 @@ class DentVlm(Suite):
     def labels(self, question: Question, preset: Preset) -> dict[str, str]:
         return wordings.Asker(preset, question.lang).labels(str(question.task))
 
-    def read(self, path: Path, questions: list[Question]) -> Replies:
+    def read(self, path: Path, questions: list[Question], encoding: str | None) -> Replies:
         rows = files.load_answers(path)
         return Replies([(row["id"], files.response_of(row)) for row in rows], rows)
 
@@ -74,8 +74,9 @@ class DentVlm(Suite):
         task = str(question.task)
         said, truth = parsed.value, _parsed(str(question.truth), task).value
         if isinstance(truth, list):
-            within = isinstance(said, list) and set(said) <= set(truth)
-            hit = within * (len(said or ()) / len(truth) if truth else 1.0)
+            hit = 0.0
+            if isinstance(said, list) and set(said) <= set(truth):
+                hit = len(said) / len(truth) if truth else 1.0
             return Grade(said, parsed.status, hit, {"hit_rate": hit}, truth=truth)
         right = float(said == truth)
         grade = Grade(said, parsed.status, right, {"accuracy": right}, truth=truth)

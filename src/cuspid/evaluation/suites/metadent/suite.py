@@ -35,7 +35,7 @@ _classes = lru_cache(4096)(parse_classes)
 class _MetaDent(Suite):
     task: files.Task
 
-    def load(self, path: Path, sources: Path | None) -> Benchmark:
+    def load(self, path: Path, sources: Path | None, encoding: str | None = None) -> Benchmark:
         return files.load_benchmark(path, self.task, sources)
 
     def _as_files(self, results: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
@@ -63,7 +63,7 @@ class Vqa(_MetaDent):
     def prompt(self, question: Question, asking: Asking) -> str:
         return asking.prompts.fill("vqa", question=question.text, options=listed_options(question))
 
-    def read(self, path: Path, questions: list[Question]) -> Replies:
+    def read(self, path: Path, questions: list[Question], encoding: str | None) -> Replies:
         """A row belongs to the question with its text, or to that in its place if it has none."""
         results, texts = files.load_results(path), []
         waiting = defaultdict(list)
@@ -112,7 +112,7 @@ class Classification(_MetaDent):
         lines = (f"{key}: {known.name} ({known.scope})" for key, known in photo_classes().items())
         return asking.prompts.fill("classification", classes="\n".join(lines))
 
-    def read(self, path: Path, questions: list[Question]) -> Replies:
+    def read(self, path: Path, questions: list[Question], encoding: str | None) -> Replies:
         results = files.load_results(path)
         return Replies([(stem, text_of(value)) for stem, value in results.items()], results)
 
@@ -127,9 +127,9 @@ class Classification(_MetaDent):
         ignored = kinds_of_finding(question.doubted) - true
         said, answered = set(parsed.value or ()) - ignored, parsed.value is not None
         values = _set_values("image", len(true & said), len(said - true), len(true - said))
-        values = {
-            name: v * answered for name, v in (values | {"exact_match": true == said}).items()
-        }
+        values["exact_match"] = float(true == said)
+        if not answered:
+            values = dict.fromkeys(values, 0.0)
         calls = {
             key: (key in true, key in said if answered else None)
             for key in photo_classes()
@@ -178,7 +178,7 @@ class Captioning(_MetaDent):
     def prompt(self, question: Question, asking: Asking) -> str:
         return asking.prompts.fill("captioning")
 
-    def read(self, path: Path, questions: list[Question]) -> Replies:
+    def read(self, path: Path, questions: list[Question], encoding: str | None) -> Replies:
         results = files.load_results(path)
         return Replies([(stem, caption_of(text_of(v))) for stem, v in results.items()], results)
 

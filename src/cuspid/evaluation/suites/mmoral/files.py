@@ -26,6 +26,8 @@ HOSTED = {
 }
 MODALITIES = ("II_Loc", "II_Dx-I", "II_Dx-R", "PA", "PI", "CE", "TP", "IV")
 """MMOral-Uni's main categories. Its other keys are parts of these."""
+_NO_IMAGE = ("", "nan", "none", "null", "n/a", "<na>")
+"""How pandas and spreadsheets write the empty image cell of a text-only question."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,9 +93,9 @@ def index_of(row: Row, *keys: str) -> str:
     return re.sub(r"^(\d+)[.,]0+$", r"\1", row.text(*keys or ("index",)))
 
 
-def load_benchmark(name: Path) -> Benchmark:
+def load_benchmark(name: Path, encoding: str | None = None) -> Benchmark:
     path, needed = locate(name), {"index", "question", "answer"}
-    table = TableFile.find(path, needed.issubset, "index, question and answer")
+    table = TableFile.find(path, needed.issubset, "index, question and answer", encoding)
     letters = {
         letter: key
         for n, letter in enumerate("ABCDEFGH", 1)
@@ -108,7 +110,7 @@ def load_benchmark(name: Path) -> Benchmark:
         images = None
         if len(cell) > MAX_REFERENCE:
             images = EmbeddedImages(_digest(cell), f"the image of row {index}", table, row.offset)
-        elif cell.strip("[] "):
+        elif cell.strip("[]'\" ").casefold() not in _NO_IMAGE:
             references[index] = index_of(row, "image")
         options = {letter: row.text(key) for letter, key in letters.items()}
         options = options if any(options.values()) else {}
@@ -147,7 +149,7 @@ def _groups(category: str) -> dict[str, tuple[str, ...]]:
     return {name: own for name, own in groups.items() if own}
 
 
-def load_predictions(path: Path) -> list[tuple[str, str]]:
+def load_predictions(path: Path, encoding: str | None = None) -> list[tuple[str, str]]:
     """Each row's index and reply."""
-    table = read_table(path, {"index", "prediction"}.issubset, "index and prediction")
+    table = read_table(path, {"index", "prediction"}.issubset, "index and prediction", encoding)
     return [(index_of(row), row.text("prediction")) for row in table.rows]

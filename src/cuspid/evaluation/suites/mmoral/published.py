@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict
+from statistics import fmean
 
 from cuspid.datasets.questions import Question
 from cuspid.evaluation.suites.mmoral.files import MODALITIES
@@ -42,24 +43,31 @@ def score(
     questions: list[Question], replies: dict[str, str], judged: dict[str, float]
 ) -> Published:
     """Only rows with a reply count. A failed verdict is 0."""
-    totals: dict[str, list[float]] = defaultdict(list)
-    fine: dict[str, list[float]] = defaultdict(list)
+    marks: dict[str, list[float]] = defaultdict(list)
+    keys, full_names = [], []
     for question in (question for question in questions if question.id in replies):
         mark = judged.get(question.id, 0.0)
+        category = next((v for k, v in question.row.items() if column_key(k) == "category"), "")
+        own, full_name = (
+            [k for k in _OPG_KEYS + _UNI_KEYS if k in category],
+            category.replace(",", "_"),
+        )
+        # The authors keep one tally for keys and full names, so a bare key counts once as each.
+        counted = ["Overall", *own, full_name]
         if question.options:
             rng = random.Random(f"{SEED} {question.id}")
             mark = chosen_letter(replies[question.id], question.options, rng) == question.truth
-        category = next((v for k, v in question.row.items() if column_key(k) == "category"), "")
-        totals["Overall"].append(mark)
-        fine[category.replace(",", "_")].append(mark)
-        for key in (key for key in _OPG_KEYS + _UNI_KEYS if key in category):
-            totals[key] += [mark] * (3 if key == category else 1)
+            counted.append(category)  # their closed scorer counts it again, as it is written
+        for name in counted:
+            marks[name].append(mark)
+        keys += ["Overall", *own]
+        full_names.append(full_name)
     summary, detailed = (
         {
-            key: {"tot": len(marks), "acc": 100 * sum(marks) / len(marks)}
-            for key, marks in own.items()
+            name: {"tot": len(marks[name]), "acc": 100 * fmean(marks[name])}
+            for name in dict.fromkeys(names)
         }
-        for own in (totals, fine)
+        for names in (keys, full_names)
     )
     closed = all(question.options for question in questions)
     names = ("acc", "detailed_acc") if closed else ("score", "score_fine")

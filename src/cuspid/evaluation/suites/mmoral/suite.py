@@ -29,15 +29,15 @@ class MmOral(Suite):
     pass_mark = 0.5
     judged = "answer"
 
-    def load(self, path: Path, sources: Path | None) -> Benchmark:
-        return files.load_benchmark(path)
+    def load(self, path: Path, sources: Path | None, encoding: str | None = None) -> Benchmark:
+        return files.load_benchmark(path, encoding)
 
     def prompt(self, question: Question, asking: Asking) -> str:
         key = "mmoral_closed" if question.options else "mmoral_open"
         return asking.prompts.fill(key, question=question.text, options=listed_options(question))
 
-    def read(self, path: Path, questions: list[Question]) -> Replies:
-        texts = files.load_predictions(path)
+    def read(self, path: Path, questions: list[Question], encoding: str | None) -> Replies:
+        texts = files.load_predictions(path, encoding)
         return Replies(texts, dict(texts))
 
     def grade(self, question: Question, reply: str, verdict: Verdict | None) -> Grade:
