@@ -223,7 +223,9 @@ class _UserYaml(yaml.SafeLoader):
 _UserYaml.add_constructor("tag:yaml.org,2002:int", _UserYaml._number_or_text)
 _UserYaml.add_constructor("tag:yaml.org,2002:float", _UserYaml._number_or_text)
 _UserYaml.add_constructor("tag:yaml.org,2002:bool", _UserYaml._boolean_or_text)
-_UserYaml.add_constructor("tag:yaml.org,2002:timestamp", _UserYaml.construct_yaml_str)
+_UserYaml.add_constructor(
+    "tag:yaml.org,2002:timestamp", lambda loader, node: loader.construct_scalar(node)
+)
 
 
 def read_yaml(path: Path, encoding: str | None = None) -> dict[str, Any]:
