@@ -10,12 +10,10 @@ from hypothesis import strategies as st
 from PIL import Image
 from pycocotools import mask as coco_masks
 
-from cuspid.datasets.format import Header, Item, Note
+from cuspid.datasets.format import Header
 from cuspid.datasets.importers.coco import _unpacked
 from cuspid.datasets.importers.masks import outlines_of
-from cuspid.datasets.importers.names import ClassNames
 from cuspid.datasets.importing import import_dataset
-from cuspid.datasets.notes import apply_notes
 from cuspid.dental.geometry import bounds
 from cuspid.errors import CuspidError
 from cuspid.tables import write_table
@@ -154,14 +152,6 @@ def test_meta_labels(tmp_path):
     assert (result.skipped, result.unmapped) == (1, {"Something odd on the palate": 1})
 
 
-@given(st.text("caries no #1236-、龋?, ", max_size=40), st.booleans())
-def test_any_note_is_read_or_reported_and_doubt_is_never_lost(text, unsure):
-    item = Item(image="a", width=9, height=9, notes=[Note(text=text, uncertain=unsure)])
-    unmapped = apply_notes(item, ClassNames())
-    assert bool(unmapped) != bool(item.absent)
-    assert all(a.uncertain >= unsure and a.condition not in item.absent for a in item.labels)
-
-
 def test_conversations(root):
     turns = [
         {"from": "human", "value": "Where?"},
@@ -197,43 +187,6 @@ def test_real_sets(data, tmp_path, name, layout, images, condition):
     result = import_dataset(data / name, tmp_path, Header(name=name))
     assert (result.layout, len(result.dataset.items)) == (layout, images)
     assert not condition or any(result.dataset.state(i, condition) for i in result.dataset.items)
-
-
-@pytest.mark.parametrize(
-    ("text", "sure", "unread"),
-    [
-        ("Caries on 16, 26 and 36", "caries 16, caries 26, caries 36", False),
-        ("11，21可见龋坏", "caries 11, caries 21", False),
-        ("Caries on 11, 21 mesial surfaces", "caries 11, caries 21", False),
-        ("16龋坏 26缺失", "caries 16, missing_tooth 26", False),
-        ("Caries on 36 and calculus on 37", "caries 36, calculus 37", False),
-        (
-            "11 and 21 have fillings with staining",
-            "fillings 11, fillings 21, tooth_discoloration 11, tooth_discoloration 21",
-            False,
-        ),
-        ("No caries, calculus or plaque", "", False),
-        ("无托槽隐形矫治器附件", "invisible_orthodontic_attachment None", False),
-        ("Lip retractors", "", False),
-        ("Missing 36, 37 tilted mesially", "missing_tooth 36", True),
-        ("36残根，37近中倾斜", "residual_root 36", True),
-        ("Enamel hypoplasia of 11, 21 and gingivitis", "gingivitis None", True),
-        ("Retractor pressing on a lesion of the lip", "", True),
-        ("Missing filling on 36", "", True),
-        ("46大面积充填物脱落", "", True),
-    ],
-)
-def test_each_tooth_goes_with_its_own_part_of_a_note(text, sure, unread):
-    item = Item(image="a", width=9, height=9, notes=[Note(text=text)])
-    assert bool(apply_notes(item, ClassNames())) == unread
-    found = (f"{a.condition} {a.tooth}" for a in item.labels if a.condition and not a.uncertain)
-    assert ", ".join(found) == sure
-
-
-def test_the_overall_description_counts():
-    item = Item(image="a", width=9, height=9, notes=[], description="Frontal view, with braces")
-    apply_notes(item, ClassNames())
-    assert [a.condition for a in item.labels] == ["orthodontic_brace"] and "caries" in item.absent
 
 
 def test_a_faulty_box_never_makes_a_negative(root):

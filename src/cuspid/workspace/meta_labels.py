@@ -1,14 +1,20 @@
 """One annotator's label of one image, in MetaDent's form, and what its free text claims."""
 
+import re
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from cuspid.datasets.format import Item
+from cuspid.datasets.format import Item, Label, Note
 from cuspid.datasets.importers.metadent import apply_meta_label
 from cuspid.datasets.importers.names import ClassNames
-from cuspid.dental.conditions import plain
+from cuspid.datasets.notes import labels_from, meaning_of, renumbered
+from cuspid.dental.conditions import Language, plain
 from cuspid.dental.photo_classes import class_of
+from cuspid.dental.related import likeness
+from cuspid.dental.teeth import Notation
+from cuspid.dental.views import View
 from cuspid.workspace.records import Line, WorkspaceModel
 from cuspid.workspace.schema import Json
 
@@ -17,7 +23,7 @@ LabelState = Literal["draft", "done", "skipped"]
 
 SETTLED = "*"
 """The annotator of the label that settles a disagreement. No person can have this name."""
-UNREAD = "?"
+UNREAD, UNREAD_OVERALL = "?", "? "
 
 Fraction = Annotated[float, Field(ge=-0.1, le=1.1)]
 Text = Annotated[str, Field(max_length=5000)]
@@ -42,6 +48,9 @@ class MetaLabel(_Open):
     items: list[MetaFinding] = Field(max_length=200)
     crop: tuple[Fraction, Fraction, Fraction, Fraction] | None = None
     annotators: list[Line] | None = None
+    notation: Notation | None = None
+    """Of the teeth in its texts; FDI if it is not given. This and `view` are Cuspid's own keys."""
+    view: View | None = None
 
 
 class Skip(_Open):
@@ -58,42 +67,175 @@ class Annotation(WorkspaceModel):
 
 class Claim(NamedTuple):
     condition: str
-    """For a note that could not be read, `UNREAD` and its text."""
+    """With `=` and the class where it has one, as in `angles_classification=II`. For a finding
+    that could not be read, `UNREAD` and its text; for such a description, `UNREAD_OVERALL`."""
     tooth: str | None
     uncertain: bool
 
     @property
     def group(self) -> str:
         """Its class among MetaDent's 18, or else the condition."""
+        return class_of(self.condition) or self.condition
+
+    @property
+    def meaning(self) -> str:
+        """Equal for two spellings of one text, and for two names of one condition."""
         if self.condition.startswith(UNREAD):
             return UNREAD + plain(self.condition)
-        return class_of(self.condition) or self.condition
+        same = (b for (a, b), credit in likeness().items() if a == self.condition and credit == 1)
+        return min(same, default=self.condition)
+
+
+class UnreadPart(BaseModel):
+    text: str
+    hint: str
+    """A sentence that says what would work."""
+
+
+class TextReading(BaseModel):
+    claims: list[Claim] = []
+    absent: list[tuple[str, str | None]] = []
+    """Each condition that it denies, with the tooth."""
+    healthy: bool = False
+    unread: list[UnreadPart] = []
+
+
+class ReadAs(BaseModel):
+    overall: TextReading
+    items: list[TextReading]
+    rest_absent: bool
+    """Whether all was understood, so that what the label leaves out counts as absent."""
 
 
 def as_stored(record: BaseModel | None) -> Json | None:
     return record.model_dump(mode="json", exclude_unset=True) if record else None
 
 
-def labelled_item(content: Json, image: str, size_wh: tuple[int, int]) -> Item:
-    """The label as `cuspid data import` reads it."""
+def labelled_item(
+    content: Json, image: str, size_wh: tuple[int, int], detected: View | None = None
+) -> Item:
+    """The label as `cuspid data import` reads it. `detected` is the view that was found for it."""
     item = Item(image=image, width=size_wh[0], height=size_wh[1], pixel_mm=None)
-    apply_meta_label(item, content, ClassNames())
+    apply_meta_label(item, content, ClassNames(), detected)
     return item
 
 
 def claims_in(content: Json | None) -> list[Claim]:
-    labels = labelled_item(content, "", (1000, 1000)).labels if content else []
+    if not content:
+        return []
+    item = labelled_item(content, "", (1000, 1000))
+    findings = {note.text for note in item.notes or []}
     claims = [
-        Claim(label.condition or UNREAD + label.name, label.tooth, label.uncertain)
-        for label in labels
-        if label.condition != "normality"
+        _claim(label, UNREAD if label.name in findings else UNREAD_OVERALL) for label in item.labels
     ]
     # An outline round several teeth is a label without a tooth, and claims nothing further.
     placed = {claim._replace(tooth=None) for claim in claims if claim.tooth}
     return [claim for claim in dict.fromkeys(claims) if claim not in placed]
 
 
+def _claim(label: Label, unread: str = UNREAD) -> Claim:
+    condition = f"{label.condition}={label.answer}" if label.answer else label.condition
+    return Claim(condition or unread + label.name, label.tooth, label.uncertain)
+
+
+def read_as(content: Json | None, lang: Language = "en") -> ReadAs:
+    """What each text of a label is taken to say."""
+    label = MetaLabel.model_validate(content or {"items": []})
+    names = ClassNames(label.notation or "fdi")
+
+    def reading(text: str | None, *, uncertain: bool = False, drawn: bool = False) -> TextReading:
+        note = Note(text=(text or "").strip(), uncertain=uncertain)
+        if not (note.text or drawn):
+            return TextReading()
+        meaning = meaning_of(note, names)
+        denied = (own for own in meaning.findings if own.stance == "denied")
+        return TextReading(
+            claims=[_claim(own) for own in labels_from(note, meaning) if own.condition],
+            absent=list(dict.fromkeys((own.condition, own.tooth) for own in denied)),
+            healthy=meaning.healthy,
+            unread=[
+                UnreadPart(text=part.text, hint=part.hint(lang, label.notation or "fdi"))
+                for part in meaning.unread
+            ],
+        )
+
+    overall = reading(label.overallDescription)
+    items = [
+        reading(own.description, uncertain=bool(own.lowConfidence), drawn=bool(own.contours))
+        for own in label.items
+    ]
+    understood = not any(own.unread for own in (overall, *items))
+    return ReadAs(overall=overall, items=items, rest_absent=understood)
+
+
 def gist(state: str, claims: list[Any]) -> frozenset[tuple[str, str | None, bool]] | None:
-    """What two finished labels must share to agree. None for a skip."""
-    own = (Claim(*claim) for claim in claims)
-    return None if state == "skipped" else frozenset((c.group, c.tooth, c.uncertain) for c in own)
+    """What two finished labels must share to agree. None for a skip.
+
+    Nobody words a description as another does, so what is not understood in one is no dispute.
+    """
+    if state == "skipped":
+        return None
+    own = (Claim(*claim) for claim in claims if not claim[0].startswith(UNREAD_OVERALL))
+    return frozenset((claim.meaning, claim.tooth, claim.uncertain) for claim in own)
+
+
+def agreed_content(contents: Sequence[Json]) -> Json:
+    """One label from several that agree, with every description, and the fullest outlines.
+
+    Its crop is what all their crops share: each may have been drawn to hide something.
+    """
+    if len({content.get("notation") or "fdi" for content in contents}) > 1:
+        contents = [_in_fdi(content) for content in contents]
+    fullest, *others = sorted(contents, key=_outline_count, reverse=True)
+    agreed = dict(fullest)
+    for content in others:
+        agreed |= {key: value for key, value in content.items() if agreed.get(key) is None}
+    texts = ((content.get("overallDescription") or "").strip() for content in contents)
+    if distinct := {plain(text): text for text in texts if text}:
+        agreed["overallDescription"] = "\n".join(distinct.values())
+    if crops := [content["crop"] for content in contents if content.get("crop")]:
+        agreed["crop"] = _shared_crop(crops)
+    agreed["items"] = list(fullest["items"])
+    for finding in (finding for content in others for finding in content["items"]):
+        _add_finding(agreed["items"], finding, agreed.get("notation") or "fdi")
+    return agreed
+
+
+def _in_fdi(content: Json) -> Json:
+    def converted(text: str | None) -> str | None:
+        return text and renumbered(text, content.get("notation") or "fdi", "fdi")
+
+    items = [own | {"description": converted(own["description"])} for own in content["items"]]
+    overall = converted(content.get("overallDescription"))
+    return content | {"notation": "fdi", "overallDescription": overall, "items": items}
+
+
+def _outline_count(content: Json) -> int:
+    return sum(len(finding.get("contours") or []) for finding in content["items"])
+
+
+def _shared_crop(crops: list[list[float]]) -> list[float]:
+    """Each is x, y, width and height. If they share nothing, the smallest."""
+    left, top = (max(crop[axis] for crop in crops) for axis in (0, 1))
+    right, bottom = (min(crop[axis] + crop[axis + 2] for crop in crops) for axis in (0, 1))
+    if len(crops) == 1 or right <= left or bottom <= top:
+        return min(crops, key=lambda crop: crop[2] * crop[3])
+    return [left, top, round(right - left, 6), round(bottom - top, 6)]
+
+
+def _add_finding(findings: list[Json], new: Json, notation: Notation) -> None:
+    """Add another annotator's finding if it has words, or an outline, that the label lacks."""
+
+    def claims(finding: Json) -> set[Claim]:
+        return set(claims_in({"items": [finding | {"contours": None}], "notation": notation}))
+
+    def words(finding: Json) -> set[str]:
+        return set(re.findall(r"[a-z]{4,}|[一-鿿]", finding["description"].lower()))
+
+    own_claims = claims(new)
+    alike = [old for old in findings if not own_claims or own_claims & claims(old)]
+    if any(old.get("contours") for old in alike if own_claims):  # one lesion has one outline
+        new = new | {"contours": []}
+    known_words = set().union(*map(words, alike))
+    if new.get("contours") or (own_claims and not alike) or not words(new) <= known_words:
+        findings.append(new)

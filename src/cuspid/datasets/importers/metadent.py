@@ -1,5 +1,6 @@
 """MetaDent's meta-label folders, and its benchmark files."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from cuspid.datasets.notes import apply_notes, view_described
 from cuspid.datasets.questions import load_by_image, text_of
 from cuspid.dental.geometry import Box, Point
 from cuspid.dental.photo_classes import photo_classes
+from cuspid.dental.teeth import Notation
+from cuspid.dental.views import PHOTO_VIEWS, View
 from cuspid.errors import CuspidError
 
 BENCHMARK_FILES = ("vqa.json", "classification.json", "captioning.json")
@@ -35,6 +38,8 @@ class _MetaLabel(BaseModel):
     items: list[_Finding]
     annotators: list[str] | None = None
     crop: Box | None = None
+    notation: Notation | None = None
+    view: View | None = None
 
 
 def import_meta_labels(intake: Intake, files: list[Path]) -> None:
@@ -51,8 +56,16 @@ def import_meta_labels(intake: Intake, files: list[Path]) -> None:
             item.view = item.view or "photo"
 
 
-def apply_meta_label(item: Item, content: dict[str, Any], names: ClassNames) -> list[str]:
-    """Fill in an item from a `label.json`. Returns the notes that could not be read."""
+def apply_meta_label(
+    item: Item, content: dict[str, Any], names: ClassNames, detected: View | None = None
+) -> list[str]:
+    """Fill in an item from a `label.json`. Returns the notes that could not be read.
+
+    The label's own `notation` and `view`, which Cuspid's labelling page adds, go before all else.
+
+    Args:
+        detected: The view by the file's tags or by a model. It is used if it is no photo.
+    """
     label = _MetaLabel.model_validate(content)
 
     def pixels(x: float, y: float) -> Point:
@@ -61,7 +74,9 @@ def apply_meta_label(item: Item, content: dict[str, Any], names: ClassNames) -> 
         return round(min(max(x, 0), 1) * item.width, 2), round(min(max(y, 0), 1) * item.height, 2)
 
     item.description = text_of(label.overall).strip() or None
-    item.view = view_described(item.description or "")
+    if detected in (*PHOTO_VIEWS, "unknown"):
+        detected = None
+    item.view = label.view or detected or view_described(item.description or "")
     item.labelled_by = text_of(", ".join(label.annotators or [])) or None
     if label.crop:
         x, y, width, height = label.crop
@@ -76,7 +91,7 @@ def apply_meta_label(item: Item, content: dict[str, Any], names: ClassNames) -> 
         for finding in label.items
         if finding.description.strip() or finding.contours
     ]
-    return apply_notes(item, names)
+    return apply_notes(item, replace(names, notation=label.notation or names.notation))
 
 
 def import_benchmark(intake: Intake, folder: Path) -> None:
