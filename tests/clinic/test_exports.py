@@ -15,11 +15,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cuspid
-from cuspid.dental.report import Finding, ImageReport, Measurement, Performance, Report, Site
+from cuspid.dental.cephalometry import Scale
+from cuspid.dental.report import (
+    Finding,
+    ImageReport,
+    Measurement,
+    PatientDetails,
+    Performance,
+    Report,
+    Site,
+)
 from cuspid.dental.teeth import PERMANENT, PRIMARY, is_right, is_upper
-from cuspid.imaging.identity import Identity
 from cuspid.reading.summary import summarise
-from cuspid.reports.exports import FORMATS, Confirmation, Entered, Original, export
+from cuspid.reports.exports import FORMATS, Confirmation, Original, export
 from cuspid.reports.exports.coding import tooth_code
 from helpers import PANORAMIC, pixels_of, run, save_dicom, save_image
 
@@ -58,10 +66,10 @@ def report_of(*paths, findings=FINDINGS, size_wh=(200, 100), side=None, **fields
     return Report(images=images, summary=summarise(images), **fields)
 
 
-def exported(format, *paths, confirmed=None, entered=None, turned=False, **fields):
+def exported(format, *paths, confirmed=None, turned=False, **fields):
     originals = [Original(path, turned=turned) for path in paths]
     report = report_of(*paths, **fields)
-    return export(report, format, originals, name="r", confirmed=confirmed, entered=entered)
+    return export(report, format, originals, name="r", confirmed=confirmed)
 
 
 def datasets(*paths, **options):
@@ -196,19 +204,42 @@ def test_a_plain_image_s_results_stay_in_one_study(tmp_path):
     assert first == corrected != apart
 
 
-def test_what_a_dentist_entered_fills_in_for_tags_and_never_replaces_them(tmp_path, source):
-    entered = Entered(Identity("Z9", sex="F", date="20230506"), 41.5, "Pain since *May*.")
+def test_what_a_dentist_entered_reaches_every_format(tmp_path):
+    entered = PatientDetails(
+        name="Ana Ruiz", id="Z9", sex="F", age=41.5, taken="2023-05-06", remarks="Pain since *May*."
+    )
     photo = save_image(tmp_path / "photo.png", GREY)
-    for dataset in datasets(photo, entered=entered).values():
+    for dataset in datasets(photo, patient=entered).values():
         stated = dataset.PatientID, dataset.PatientSex, dataset.PatientAge, dataset.StudyDate
-        assert stated == ("Z9", "F", "041Y", "20230506")
-    page, tree, bundle, table = texts(photo, entered=entered)
+        assert stated == ("Z9", "F", "041Y", "20230506") and "Ana Ruiz" in str(dataset.PatientName)
+    page, tree, bundle, table = texts(photo, patient=entered)
     assert all("remarks: Pain since *May*." in text for text in (page, tree, bundle))
-    assert all(words in page for words in ("Z9", "41.5", "Female", "2023-05-06"))
+    assert all(words in page for words in ("Ana Ruiz", "Z9", "41.5", "Female", "2023-05-06"))
     assert resources(bundle, "Patient")[0]["gender"] == "female" and ",Z9," in table
-    for dataset in datasets(source, photo, entered=entered).values():
+
+
+@pytest.mark.parametrize("name", ["Ana Ruiz", ""])
+def test_corrected_details_replace_the_tags_except_in_dicom(source, name):
+    entered = PatientDetails(name=name, id="Z9")
+    page, tree, bundle, table = texts(source, patient=entered)
+    handout = pdf_text(exported("handout", source, patient=entered)["r-handout.pdf"])
+    for text in (page, handout, bundle, table):
+        assert "Z9" in text and "A7" not in text
+    assert all(name in text for text in (page, handout, bundle, tree))
+    assert "Patient ID Z9" in tree
+    for dataset in datasets(source, patient=entered).values():
         assert (dataset.PatientID, dataset.StudyDate) == ("A7", "20240102")
-    assert not any("Z9" in text for text in texts(source, entered=entered))
+
+
+def test_millimetres_from_an_implausible_scale_are_flagged_everywhere(source):
+    report = report_of(source)
+    report.images[0].scale = Scale(pixel_mm=1, basis="ruler", plausible=False)
+    report.images[0].measurements["Overjet"] = Measurement(value=30, unit="mm")
+    files = export(report, ",".join(FORMATS), [Original(source)], name="r")
+    for name in ("r.pdf", "r-handout.pdf"):
+        assert "30.0 mm (doubtful scale)" in pdf_text(files[name])
+    for name in ("r.sr.dcm", "r.fhir.json", "r.csv"):
+        assert files[name].count(b"doubtful scale") == 1
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

@@ -8,7 +8,7 @@ from cuspid.datasets.importing import import_dataset
 from cuspid.dental.geometry import centre, iou
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.teeth import PERMANENT, mirrored
-from cuspid.reports import wording
+from cuspid.reports.overview import overview
 from cuspid.specialists import teeth
 from cuspid.specialists.runtime import Specialists
 from cuspid.specialists.tooth_conditions import TREATMENTS
@@ -95,7 +95,7 @@ def test_a_long_bridge_is_pointed_out_and_its_crowns_are_summarised(data):
     assert summary["prosthetic_crown"].performance[0].model_labelled
     weak = {own.task for own in image.findings if own.experimental}
     assert "apical_periodontitis" in weak and weak.isdisjoint(summary)
-    assert "periapical radiolucency" not in str(wording.task_lists(report, Phrases()))
+    assert "periapical radiolucency" not in str(overview(report, Phrases()).lists)
 
 
 def test_numbering_of_real_panoramics(data, tmp_path):

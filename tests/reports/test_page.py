@@ -1,10 +1,8 @@
 import shutil
 
-import numpy as np
-
 import cuspid
 from cuspid.dental.teeth import PERMANENT
-from helpers import CEPHALOGRAM, PANORAMIC, save_image
+from helpers import CEPHALOGRAM, PANORAMIC
 
 
 def test_the_page_in_a_browser(browser, tmp_path):
@@ -41,11 +39,3 @@ def test_chinese_and_universal_numbers(tmp_path):
     page = (tmp_path / "synthetic-panoramic.html").read_text(encoding="utf-8")
     assert "牙科影像报告" in page and ">48<" not in page and ">32<" in page
     assert report.images[0].teeth[0].fdi == "18"
-
-
-def test_a_report_replaces_only_its_own_earlier_self(tmp_path):
-    out = tmp_path / "out"
-    for patient in ("a", "b", "a"):
-        cuspid.read(save_image(tmp_path / patient / "x.png", np.zeros((9, 9), np.uint8)), out=out)
-    assert sorted(path.name for path in out.glob("*.json")) == ["x-2.json", "x.json"]
-    assert "Nothing was assessed" in (out / "x.html").read_text(encoding="utf-8")

@@ -8,7 +8,7 @@ from cuspid.dental.report import Finding, ImageReport, Site, Tooth
 from cuspid.errors import CuspidError
 from cuspid.workspace.correcting import acceptance, corrected, renumbered
 from cuspid.workspace.pictures import moved_corrections, moved_setup, shown_picture
-from cuspid.workspace.records import Corrections, Setup
+from cuspid.workspace.records import Corrections, Review, Setup
 from helpers import save_image
 
 
@@ -67,3 +67,22 @@ def test_masks_and_landmarks_move_with_the_pixels(tmp_path, motions):
     x, y = changes.landmarks["Sella"]
     assert shown_picture(path, setup).pixels[int(y), int(x)] == 255
     assert not shown_picture(path, setup, changes.masks).pixels.any()
+
+
+def test_a_tooth_that_the_dentist_calls_missing_is_not_outlined():
+    image = reading(found("prosthetic_crown", "15"), found("implant", "15"))
+    missing = Review(verdict="edited", answer="yes", places=[{"tooth": "15"}])
+    changes = Corrections(reviews={"missing_tooth": missing})
+    report = result(image, changes).report
+    assert [tooth.fdi for tooth in report.teeth] == ["14", "17", "18"]
+    assert [own.answer for own in report.findings] == ["no", "yes", "yes"]
+    assert not renumbered(image, changes, "14", "15", shift=False).reviews
+
+
+def test_an_edit_keeps_the_outline_and_an_acceptance_its_note():
+    site = Site(tooth_kind="16", box=(1, 1, 5, 5), outline=[(1, 1), (5, 1), (3, 5)])
+    image = reading(Finding(task="caries", answer="uncertain", sites=[site]))
+    for verdict, answer in (("edited", "yes"), ("accepted", "uncertain")):
+        review = Review(verdict=verdict, answer=answer, places=[{"box": site.box}], note="Deep")
+        (own,) = result(image, Corrections(reviews={"caries": review})).report.findings
+        assert (own.sites, own.note, own.is_diagnosis) == ([site], "Deep", verdict == "edited")

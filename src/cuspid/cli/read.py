@@ -27,7 +27,8 @@ def read(
         bool, typer.Option("--json", help="Print each report as one line of JSON.")
     ] = False,
     export: Annotated[
-        list[str] | None, typer.Option(help="Also write pdf, dicom, fhir or csv; use commas.")
+        list[str] | None,
+        typer.Option(help="Also write handout, pdf, dicom, fhir or csv; use commas."),
     ] = None,
     pacs: Annotated[str | None, typer.Option(help="A DICOMweb address to read from.")] = None,
     study: Annotated[

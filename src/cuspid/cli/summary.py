@@ -4,14 +4,15 @@ from pathlib import Path, PurePath
 
 from rich.padding import Padding
 from rich.table import Table
-from rich.text import Text
 
 from cuspid.cli.console import err, out, text
 from cuspid.dental.phrases import Phrases
-from cuspid.dental.report import ImageReport, Report, SummaryItem
+from cuspid.dental.report import ImageReport, Report
 from cuspid.reports import wording
+from cuspid.reports.overview import SummaryRow, doubt_lines, finding_lines, overview
 
-_COLOURS = {"yes": "bold red", "uncertain": "yellow", "failed": "bold magenta"}
+_STYLES = {"red": "bold red", "amber": "yellow", "green": "bold", "blue": "bold", "ink": "magenta"}
+_LISTED = 6
 
 
 def print_summary(report: Report, page: Path | None, say: Phrases) -> None:
@@ -23,26 +24,22 @@ def print_summary(report: Report, page: Path | None, say: Phrases) -> None:
         for warning in image.warnings:
             _indented(f"! {warning}", 4, "yellow")
     out.print()
-    table = Table.grid(padding=(0, 2))
-    for item in wording.rows(report):
-        colour = _COLOURS.get(str(item.answer), "bold")
-        cells = text(wording.title(item, say)), text(say.verdict(item.task, item.answer), colour)
-        notes = [wording.location(item, say), *wording.remarks(item, say)]
-        remarks = "; ".join(filter(None, notes)) or " "  # Rich clips cells beside an empty column
-        figures = [
-            say("performance_brief", **own.quoted.model_dump())
-            + f" ({say('model_labelled_brief')})" * own.model_labelled
-            for own in item.performance
-        ]
-        lines = [text(remarks)] if remarks.strip() or not figures else []
-        table.add_row(*cells, Text("\n").join(lines + [text(line, "dim") for line in figures]))
-    if table.rows:
-        out.print(Padding.indent(table, 2))
+    summary = overview(report, say)
+    if summary.rows:
+        out.print(Padding.indent(_table(summary.rows, say), 2))
     else:
-        _indented(wording.verdict_without_rows(report, say), 2)
-    for label, names in wording.task_lists(report, say).items():
-        more = f" {say('and_more', count=len(names) - 6)}" if len(names) > 6 else ""
-        _indented(f"{label}: {say.join(names[:6])}{more}", 2, "dim")
+        _indented(summary.verdict, 2)
+    for line in doubt_lines(summary, say):
+        _indented(line, 2, "yellow")
+    for label, names in {
+        say("flagged_experimental"): summary.experimental,
+        **summary.lists,
+    }.items():
+        more = f" {say('and_more', count=len(names) - _LISTED)}" if names[_LISTED:] else ""
+        if names:
+            _indented(say("line", head=label, text=say.join(names[:_LISTED]) + more), 2, "dim")
+    if quoted := [own for row in summary.rows for own in row.item.performance]:
+        _indented(" ".join([say("figures_note"), *wording.figure_notes(quoted, say)]), 2, "dim")
     if report.usage:
         _indented(say("usage", **report.usage.model_dump()), 2, "dim")
     out.print()
@@ -53,11 +50,7 @@ def print_summary(report: Report, page: Path | None, say: Phrases) -> None:
 def print_line(report: Report, say: Phrases) -> None:
     """One line for a case among many."""
     views = say.join(dict.fromkeys(say(f"view_{image.view}") for image in report.images))
-    results = [
-        f"{say.task(item.task)}: {_result(item, say)} {say.teeth(item.teeth)}".strip()
-        for item in report.summary
-    ]
-    results = results or [wording.verdict_without_rows(report, say)]
+    results = finding_lines(overview(report, say), say)
     out.print(text(f"{report.case} | {views} | {'; '.join(results)}"), soft_wrap=True)
 
 
@@ -73,9 +66,15 @@ def print_problems(report: Report) -> bool:
     return bool(report.problems or errors)
 
 
-def _result(item: SummaryItem, say: Phrases) -> str:
-    notes = wording.remarks(item, say)
-    return say.verdict(item.task, item.answer) + (f" ({'; '.join(notes)})" if notes else "")
+def _table(rows: list[SummaryRow], say: Phrases) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for row in rows:
+        # Rich clips cells beside an empty column.
+        remarks = wording.parts([row.where, *row.remarks], say) or " "
+        figures = text("\n".join(row.figures) or " ", "dim")
+        table.add_row(text(row.title), text(row.verdict, _STYLES[row.tone]), text(remarks), figures)
+    table.columns[-1].no_wrap = True
+    return table
 
 
 def _describe(image: ImageReport, say: Phrases) -> str:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 
 from cuspid.dental.conditions import Language, conditions, packaged
-from cuspid.dental.report import BUILTIN, DENTIST, Answer, Performance, Site
+from cuspid.dental.report import BUILTIN, DENTIST, Answer, Finding, Performance, Site
 from cuspid.dental.teeth import PRIMARY, Notation, is_upper, to_notation
+
+EVEN_ODDS = 0.5
 
 
 @cache
@@ -46,13 +48,21 @@ class Phrases:
     def sites(self, sites: Iterable[Site]) -> str:
         return self.join(dict.fromkeys(filter(None, map(self.site, sites))))
 
-    def task(self, task: str) -> str:
+    def task(self, task: str, *, diagnosed: bool = False) -> str:
+        """What an image can show of it, or a dentist's diagnosis. Cancer needs a biopsy."""
         known = conditions().get(task)
-        return known.seen.get(self.lang, known.name(self.lang)) if known else task
+        if known is None:
+            return task
+        if diagnosed and not known.referral:
+            return known.name(self.lang)
+        return known.seen.get(self.lang, known.name(self.lang))
 
-    def title(self, task: str) -> str:
-        name = self.task(task)
+    def title(self, task: str, *, diagnosed: bool = False) -> str:
+        name = self.task(task, diagnosed=diagnosed)
         return name[:1].upper() + name[1:]
+
+    def title_of(self, finding: Finding) -> str:
+        return self.title(finding.task, diagnosed=finding.is_diagnosis)
 
     def view(self, view: str) -> str:
         """Its name within a sentence."""
@@ -71,12 +81,20 @@ class Phrases:
             return self("answer_class", numeral=answer)
         return self(f"answer_{answer}") if f"answer_{answer}" in _catalogue() else answer
 
-    def verdict(self, task: str, answer: Answer) -> str:
-        """An answer to a task. One that bears on cancer is never a plain yes or no."""
+    def verdict(self, task: str, answer: Answer, probability: float | None = None) -> str:
+        """An answer to a task. One that bears on cancer is never a plain yes or no.
+
+        A rare condition is flagged well below even odds, and is then only suspected.
+        """
         known = conditions().get(task)
         if known and known.referral and answer in ("yes", "no", "uncertain"):
             return self(f"referral_{answer}")
+        if answer == "yes" and probability is not None and probability < EVEN_ODDS:
+            return self("answer_suspected")
         return self.answer(answer)
+
+    def verdict_of(self, finding: Finding) -> str:
+        return self.verdict(finding.task, finding.answer, finding.probability)
 
     def performance(self, measured: Performance) -> str:
         lines = [self(f"performance_{measured.unit}", **measured.quoted.model_dump())]

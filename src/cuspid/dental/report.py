@@ -1,5 +1,6 @@
 """The records of a report. docs/report.md describes their JSON."""
 
+from datetime import date
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
@@ -9,7 +10,7 @@ from cuspid.dental.conditions import Language
 from cuspid.dental.evidence import Coded, Evidence, Value, coded
 from cuspid.dental.geometry import Box, Point
 from cuspid.dental.norms import Norm
-from cuspid.dental.teeth import Region
+from cuspid.dental.teeth import Region, regions_of
 from cuspid.dental.views import View
 
 BUILTIN, DENTIST = "builtin", "dentist"
@@ -18,6 +19,8 @@ MIN_AUROC, MIN_POSITIVES, MIN_PRECISION = 0.8, 20, 1 / 3
 
 Answer = str | list[str]
 """`yes`, `no`, `uncertain`, `failed`, a class such as `II`, or a list of conditions."""
+
+NEGATIVE: tuple[Answer, ...] = ("no", "normal", [])
 
 ViewSource = Literal["option", "dicom", "pixels", "name", "format"]
 
@@ -116,6 +119,8 @@ class Finding(_Record):
     """The evidence in words, once the report is worded; or a VLM's own words."""
     note: str = ""
     """The dentist's own words."""
+    accepted: bool = False
+    """The dentist accepted the model's answer as it was worded."""
     borderline: bool = False
     """The deciding measurement is within its error of a cut-off."""
     experimental: bool = False
@@ -129,6 +134,34 @@ class Finding(_Record):
     @property
     def is_vlm(self) -> bool:
         return self.source not in (BUILTIN, DENTIST)
+
+    @property
+    def is_diagnosis(self) -> bool:
+        """Whether a dentist entered it."""
+        return self.source == DENTIST and not self.accepted
+
+    @property
+    def is_negative(self) -> bool:
+        return self.answer in NEGATIVE
+
+    @property
+    def is_flagged(self) -> bool:
+        """Whether it says that something is there, or may be."""
+        return not self.is_negative and self.answer != "failed"
+
+    def with_sites(self, sure: list[Site], doubtful: list[Site]) -> Self:
+        """A copy of a yes/no finding that holds at these places, with the answer that follows."""
+        if self.answer != "yes":
+            sure, doubtful = [], sure + doubtful
+        answer = "yes" if sure else "uncertain" if doubtful else "no"
+        changes = {
+            "answer": answer,
+            "probability": self.probability if answer == self.answer else None,
+            "sites": sure or doubtful,
+            "uncertain_sites": doubtful if sure else [],
+            "regions": regions_of(site.tooth for site in sure or doubtful if site.tooth),
+        }
+        return self.model_copy(update=changes)
 
 
 class Measurement(_Record):
@@ -170,22 +203,36 @@ class SummaryItem(_Record):
     answer: Answer
     teeth: list[str] = []
     uncertain_teeth: list[str] = []
+    tooth_kinds: list[str] = []
+    """Teeth whose side is in doubt, as in `Site.tooth_kind`."""
+    probability: float | None = None
+    """The highest among those that support the answer; None if one of them gives none."""
     regions: list[Region] = []
     side: Literal["left", "right"] | None = None
     """The patient's side, for a task that is answered per side."""
     views: list[View] = []
     """The photos and slides on which the built-in reader supports the answer."""
+    seen_on: list[View] = []
+    """The views of all the images that support the answer."""
     performance: list[Performance] = []
     """Of the built-in models that support the answer."""
     sources: list[str] = []
     """Those that support the answer."""
     validated: bool = True
     """False if only a VLM supports it."""
+    diagnosed: bool = False
+    """Every finding that supports it was entered by a dentist."""
+    diagnosed_teeth: list[str] = []
+    """The teeth that a dentist entered."""
+    notes: list[str] = []
+    """The dentist's notes on the findings that support it."""
     borderline: bool = False
+    borderline_evidence: list[Evidence] = []
+    """That of the finding which makes it borderline."""
     votes: dict[str, int] = {}
     """How many findings gave each answer."""
     conflict: dict[str, str] = {}
-    """What each source said, if they disagree on the answer or on the teeth."""
+    """What each source said, where they disagree about one image."""
 
 
 class Vote(_Record):
@@ -220,11 +267,27 @@ class Problem(_Record):
     error: str
 
 
+class PatientDetails(_Record):
+    """What a dentist entered or corrected. Empty text is not stated."""
+
+    name: str = ""
+    id: str = ""
+    sex: Literal["F", "M", "O", ""] = ""
+    age: float | None = None
+    taken: date | None = None
+    """The day of the images."""
+    remarks: str = ""
+
+
 class Report(_Warned):
     """One patient at one visit."""
 
     format: Literal[1] = 1
     case: str
+    patient: PatientDetails | None = None
+    """In an export of the web app."""
+    fingerprints: list[str] = []
+    """In a saved report: for each file that was read, a digest of its content and its place."""
     images: list[ImageReport] = []
     summary: list[SummaryItem] = []
     """Every task whose answer is not `no`, without the experimental ones."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cuspid.dental.evidence import Coded, coded
 from cuspid.dental.report import ImageReport, Problem, Report, Usage
+from cuspid.reading.conflicts import conflicts_in
 from cuspid.reading.summary import summarise, votes
 
 VERSION = version("cuspid")
@@ -44,6 +45,7 @@ def assemble_report(
         report.warn(code)
     if several := _looks_like_several(images):
         report.warning_codes.append(several)
+    report.warning_codes += conflicts_in(images)
     if usage and usage.questions:
         report.warn("vlm_notice", model=usage.model)
         if usage.grounded and any(image.teeth or image.landmarks for image in images):

@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import Literal
+from typing import TypeVar
 
 from cuspid.dental.conditions import conditions
 from cuspid.dental.report import (
     BUILTIN,
+    DENTIST,
+    NEGATIVE,
     Answer,
     Finding,
     ImageReport,
@@ -17,42 +19,35 @@ from cuspid.dental.report import (
 )
 from cuspid.dental.teeth import REGIONS
 from cuspid.dental.views import RADIOGRAPHS
-
-Side = Literal["left", "right"] | None
+from cuspid.reading.claims import Side, apparent_side, is_per_side, side_shown, standing
 
 _NO_ANSWER = ("uncertain", "failed")
-_SIDES: dict[str, Side] = {"left": "left", "right": "right"}
+
+_Placed = tuple[ImageReport, Finding]
+_T = TypeVar("_T")
 
 
 def summarise(images: list[ImageReport]) -> list[SummaryItem]:
-    groups: dict[tuple[str, Side], list[Finding]] = defaultdict(list)
-    taken_from = {id(finding): image for image in images for finding in image.findings}
-    for image in images:
-        for finding in image.findings:
-            condition = conditions().get(finding.task)
-            if condition is None or condition.summarised:
-                side = _SIDES.get(image.view) if condition and condition.per_side else None
-                groups[finding.task, side].append(finding)
+    groups: dict[tuple[str, Side], list[_Placed]] = defaultdict(list)
+    for image, finding in standing(images):
+        if is_summarised(finding.task):
+            side = apparent_side(image) if is_per_side(finding.task) else None
+            groups[finding.task, side].append((image, finding))
     items = []
-    for (task, side), findings in groups.items():
+    for (task, side), placed in groups.items():
         # An experimental finding decides nothing, but its disagreement is still shown.
-        if counted := [finding for finding in findings if not finding.experimental]:
+        if counted := [(image, finding) for image, finding in placed if not finding.experimental]:
             item = _combine(task, counted)
-            item.conflict = _conflict(task, findings)
-            item.side = side if all(_side_known(taken_from[id(f)]) for f in counted) else None
-            for own in (f for f in counted if f.answer == item.answer and f.source == BUILTIN):
-                if own.performance and own.performance not in item.performance:
-                    item.performance.append(own.performance)
-                if (view := taken_from[id(own)].view) not in (*RADIOGRAPHS, *item.views):
-                    item.views.append(view)
-            if item.answer not in ("no", "normal", []) or item.conflict:
+            item.conflict = _conflict(task, placed)
+            if all(side_shown(image) for image, _ in counted):
+                item.side = side
+            if item.answer not in NEGATIVE or item.conflict:
                 items.append(item)
     return sorted(items, key=lambda item: (not item.validated, item.answer == "failed"))
 
 
-def _side_known(image: ImageReport) -> bool:
-    """A buccal photo that only its pixels name may be a mirror shot of the other side."""
-    return image.side is not None or image.view_source != "pixels"
+def is_summarised(task: str) -> bool:
+    return task not in conditions() or conditions()[task].summarised
 
 
 def _joint_answer(task: str, findings: list[Finding]) -> Answer:
@@ -61,6 +56,9 @@ def _joint_answer(task: str, findings: list[Finding]) -> Answer:
     undecided = next((answer for answer in _NO_ANSWER if answer in answers), None)
     if kind in ("class", "stage"):
         decided = [answer for answer in answers if answer not in _NO_ANSWER]
+        # There is one true class, so a dentist who names it has judged it for every image.
+        judged = [f.answer for f in findings if f.source == DENTIST and f.answer in decided]
+        decided = judged or decided
         return (_majority(decided) or "uncertain") if decided else undecided or "failed"
     # A lesion seen in one view is not outvoted by the views that miss it.
     if kind == "labels":
@@ -70,32 +68,60 @@ def _joint_answer(task: str, findings: list[Finding]) -> Answer:
     return positive if positive in answers else undecided or negative
 
 
-def _combine(task: str, findings: list[Finding]) -> SummaryItem:
+def _combine(task: str, placed: list[_Placed]) -> SummaryItem:
+    findings = [finding for _, finding in placed]
     # One source's failure does not take away what another could say.
     answered = {finding.source for finding in findings if finding.answer != "failed"}
     deciding = [finding for finding in findings if finding.source in answered] or findings
     answer = _joint_answer(task, deciding)
-    agreeing = [
-        f for f in deciding if f.answer == answer or (isinstance(f.answer, list) and f.answer)
-    ]
+    support = [(image, finding) for image, finding in placed if supports(finding, answer)]
+    agreeing = [finding for _, finding in support]
+    built_in = [(image, finding) for image, finding in support if finding.source == BUILTIN]
     # A tooth that only a VLM names does not join those that a validated model found.
     trusted = [finding for finding in agreeing if finding.validated] or agreeing
-    teeth = _teeth(site for finding in trusted for site in finding.sites)
+    sites = [site for finding in trusted for site in finding.sites]
+    teeth = _teeth(sites)
     doubted = _teeth(site for f in deciding for site in (*f.sites, *f.uncertain_sites))
+    chances = [finding.probability for finding in trusted if finding.probability is not None]
+    borderline = bool(trusted) and all(finding.borderline for finding in trusted)
     return SummaryItem(
         task=task,
         answer=answer,
         teeth=teeth,
         uncertain_teeth=[fdi for fdi in doubted if fdi not in teeth],
+        tooth_kinds=sorted({site.tooth_kind for site in sites if site.tooth_kind}),
+        probability=max(chances) if chances and len(chances) == len(trusted) else None,
         regions=[r for r in REGIONS if any(r in finding.regions for finding in trusted)],
-        sources=list(dict.fromkeys(finding.source for finding in agreeing or deciding)),
+        views=_once(image.view for image, _ in built_in if image.view not in RADIOGRAPHS),
+        seen_on=_once(image.view for image, _ in support or placed),
+        performance=_once(own.performance for _, own in built_in if own.performance),
+        sources=_once(finding.source for finding in agreeing or deciding),
         validated=any(finding.validated for finding in agreeing or deciding),
-        borderline=bool(trusted) and all(finding.borderline for finding in trusted),
+        diagnosed=bool(trusted) and all(finding.is_diagnosis for finding in trusted),
+        diagnosed_teeth=_teeth(site for f in agreeing if f.is_diagnosis for site in f.sites),
+        notes=_once(finding.note for finding in agreeing if finding.note),
+        borderline=borderline,
+        borderline_evidence=trusted[0].evidence if borderline else [],
         votes=Counter(answer_key(finding.answer) for finding in findings),
     )
 
 
-def _conflict(task: str, findings: list[Finding]) -> dict[str, str]:
+def supports(finding: Finding, answer: Answer) -> bool:
+    listed = isinstance(finding.answer, list) and isinstance(answer, list) and finding.answer
+    return finding.answer == answer or bool(listed)
+
+
+def _conflict(task: str, placed: list[_Placed]) -> dict[str, str]:
+    """Sources disagree only about an image that both have read."""
+    by_image = defaultdict(list)
+    for image, finding in placed:
+        by_image[id(image)].append(finding)
+    disputed = [own for own in by_image.values() if _disagreement(task, own)]
+    joined = _disagreement(task, [finding for own in disputed for finding in own])
+    return joined or (_disagreement(task, disputed[0]) if disputed else {})
+
+
+def _disagreement(task: str, findings: list[Finding]) -> dict[str, str]:
     by_source = defaultdict(list)
     for finding in findings:
         if finding.answer != "failed":
@@ -136,3 +162,11 @@ def _majority(answers: list[Answer]) -> Answer | None:
 
 def _teeth(sites: Iterable[Site]) -> list[str]:
     return sorted({site.tooth for site in sites if site.tooth})
+
+
+def _once(values: Iterable[_T]) -> list[_T]:
+    kept: list[_T] = []
+    for value in values:
+        if value not in kept:
+            kept.append(value)
+    return kept

@@ -1,25 +1,39 @@
-"""The state of each tooth of a panoramic, for its overlay and its chart."""
+"""The state of each tooth for an image's overlay and for the patient's chart."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
 from cuspid.dental.geometry import Box
+from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import ImageReport, Tooth
 from cuspid.dental.teeth import PERMANENT
+from cuspid.reading.claims import claims_of, standing
 
 State = Literal["found", "flagged", "treated", "missing", "absent", "uncertain", "unassessed"]
 
 _ABSENCES: dict[str, State] = {"missing_tooth": "missing", "absent_third_molar": "absent"}
-_LETTERS = {"fillings": "F", "prosthetic_crown": "C", "root_canal_therapy": "R", "implant": "I"}
-PAST_TREATMENT = (*_LETTERS, "treated_tooth")
+_LETTERS = {
+    "fillings": "F",
+    "prosthetic_crown": "C",
+    "root_canal_therapy": "R",
+    "implant": "I",
+    "prosthetic_bridge": "B",
+    "veneer_or_inlay": "V",
+}
+PAST_TREATMENT = (*_LETTERS, "removable_denture", "treated_tooth")
+TREATMENTS = (
+    *PAST_TREATMENT,
+    *("orthodontic_treatment", "orthodontic_brace", "fixed_orthodontic_device"),
+    *("cast_orthodontic_appliance", "invisible_orthodontic_attachment"),
+)
 _RANK: tuple[State, ...] = (
     "unassessed",
     "found",
     "uncertain",
     "treated",
+    "flagged",
     "absent",
     "missing",
-    "flagged",
 )
 """Of several things said of a tooth, the last in this list gives its colour."""
 
@@ -58,31 +72,44 @@ class ChartCell:
         return _SHAPES[int(self.fdi[1]) - 1]
 
 
-def tooth_chart(image: ImageReport) -> list[ChartCell]:
-    """The 32 permanent teeth in chart order: 18 to 28, then 48 to 38.
+def tooth_chart(*images: ImageReport) -> list[ChartCell]:
+    """The 32 permanent teeth in chart order, 18 to 28 and then 48 to 38, from all these images.
 
-    Neither a VLM nor an experimental finding marks it.
+    Neither a VLM nor an experimental finding marks it. A missing tooth has no outline.
     """
-    found = {tooth.fdi: tooth for tooth in image.teeth}
+    found = {tooth.fdi: tooth for image in images for tooth in image.teeth}
     cells = {
         n: ChartCell(n, "found" if n in found else "unassessed", found.get(n)) for n in PERMANENT
     }
-    for finding in (f for f in image.findings if not (f.is_vlm or f.experimental)):
-        past = finding.task in PAST_TREATMENT
-        kind = _ABSENCES.get(finding.task, "treated" if past else "flagged")
-        sure: State = kind if finding.answer == "yes" else "uncertain"
-        marks = [(s, sure) for s in finding.sites] + [
-            (s, "uncertain") for s in finding.uncertain_sites
-        ]
-        for site, state in marks:
-            if not (cell := cells.get(site.tooth or "")):
+    for image, finding in standing(images):
+        if not finding.is_flagged or finding.is_vlm or finding.experimental:
+            continue
+        task = finding.task
+        sure = _ABSENCES.get(task, "treated" if task in TREATMENTS else "flagged")
+        for claim in claims_of(image, [finding]):
+            cell = cells.get(claim.site.tooth or "")
+            if cell is None or claim.answer not in ("yes", "uncertain"):
                 continue
-            cell.tasks += [finding.task] * (state != "uncertain")
+            state: State = sure if claim.answer == "yes" else "uncertain"
+            if claim.answer == "yes" and task not in cell.tasks:
+                cell.tasks.append(task)
             if _RANK.index(state) > _RANK.index(cell.state):
-                cell.state, cell.site, cell.task = state, site.box, finding.task
+                cell.state, cell.site, cell.task = state, claim.site.box, task
+            if state in _ABSENCES.values():
+                cell.tooth = None
     return list(cells.values())
 
 
-def is_charted(image: ImageReport) -> bool:
-    """Whether it has numbered teeth, or a numbered gap, as toothless jaws have."""
-    return any(cell.state != "unassessed" for cell in tooth_chart(image))
+def is_charted(*images: ImageReport) -> bool:
+    """Whether they have numbered teeth, or a numbered gap, as toothless jaws have."""
+    return any(cell.state != "unassessed" for cell in tooth_chart(*images))
+
+
+def legend(cells: list[ChartCell], say: Phrases) -> list[tuple[State, str]]:
+    return [(own, say(f"chart_{own}")) for own in _RANK if any(c.state == own for c in cells)]
+
+
+def letters_note(cells: list[ChartCell], say: Phrases) -> str:
+    """What the letters on this chart stand for."""
+    used = {task for cell in cells for task in cell.tasks}
+    return say.join(f"{own} {say.task(task)}" for task, own in _LETTERS.items() if task in used)

@@ -9,8 +9,14 @@ import cv2
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from cuspid.dental.phrases import Phrases
+from cuspid.dental.views import RADIOGRAPHS
+from cuspid.imaging.identity import Identity
 from cuspid.reading.reader import Reading
 from cuspid.reports import chart, overlays, wording
+from cuspid.reports.finding_marks import finding_marks, key_labels, site_outline
+from cuspid.reports.image_account import account, is_assessed, page_order
+from cuspid.reports.overview import overview
+from cuspid.reports.patient import corrected_identity, dentists_remarks, patient_heading
 from cuspid.specialists.frames import Array, fit_within
 from cuspid.vlm.parsing.sections import split_sections
 
@@ -33,16 +39,16 @@ def page_environment(package: str) -> Environment:
 def _template() -> Template:
     environment = page_environment("cuspid.reports")
     environment.globals.update(chart=chart, overlays=overlays, wording=wording)
-    environment.tests.update(referral=wording.is_referral)
+    environment.globals.update(key_labels=key_labels)
     environment.filters.update(
         file_name=lambda path: PurePath(path).name,
         points=lambda outline: " ".join(f"{x:.0f},{y:.0f}" for x, y in outline),
         parts=_rationale_parts,
+        outline=site_outline,
         heat_url=_heat_url,
-        percent=lambda share: f"{min(max(share, 0.01), 0.99):.0%}",
+        percent=wording.percent,
         answer=lambda answer, say: say.answer(answer),
         task=lambda task, say: say.task(task),
-        phrase=lambda key, say: say(key),
     )
     return environment.get_template("report.html")
 
@@ -68,11 +74,30 @@ def data_url(pixels: Array, longest: int | None) -> str:
 
 
 def render_html(reading: Reading, say: Phrases) -> str:
-    sheets, order = [], {"panoramic": 0, "lateral": 1}
-    pairs = zip(reading.report.images, reading.previews, strict=True)
-    for image, preview in sorted(pairs, key=lambda pair: order.get(pair[0].view, 2)):
-        full = bool(image.teeth or image.landmarks or image.findings)
-        side = None if image.view in order else PHOTO_SIDE if full else THUMBNAIL_SIDE
-        url = None if preview is None else data_url(preview, side)
-        sheets.append({"image": image, "url": url, "full": full})
-    return _template().render(report=reading.report, sheets=sheets, say=say, today=date.today())
+    report, sheets = reading.report, []
+    pairs = zip(report.images, reading.previews, strict=True)
+    for image, preview in sorted(pairs, key=lambda pair: page_order(pair[0])):
+        full, marks = is_assessed(image), finding_marks(image)
+        side = THUMBNAIL_SIDE if not full else None if image.view in RADIOGRAPHS else PHOTO_SIDE
+        rows, groups = account(image, marks, say)
+        sheets.append(
+            {
+                "image": image,
+                "url": None if preview is None else data_url(preview, side),
+                "full": full,
+                "marks": marks,
+                "rows": rows,
+                "groups": groups,
+            }
+        )
+    quoted = (finding.performance for image in report.images for finding in image.findings)
+    return _template().render(
+        report=report,
+        summary=overview(report, say),
+        patient=patient_heading(report, corrected_identity(Identity(), report.patient), say),
+        remarks=dentists_remarks(report, say),
+        footnotes=wording.figure_notes(quoted, say),
+        sheets=sheets,
+        say=say,
+        today=date.today(),
+    )

@@ -15,7 +15,7 @@ LEDGER_FILE = ".progress.jsonl"
 class _Entry(BaseModel):
     format: int
     inputs: str
-    """A digest of the settings, and of the paths, sizes and times of the case's files."""
+    """A digest of the settings, and of the paths, sizes, times and patient of the case's files."""
     name: str
     endings: list[str]
     outputs: str
@@ -29,7 +29,15 @@ class Ledger:
         self._done = {entry.inputs: entry for entry in self._journal}
 
     def key(self, case: Case) -> str:
-        files = [(own.path, stamp_of(own.path), own.series_length) for own in case.sources]
+        files = [
+            (
+                own.label.resolve(),
+                stamp_of(own.path),
+                own.series_length,
+                own.header and own.header.identity,
+            )
+            for own in case.sources
+        ]
         return _digest([self._settings, case.name, case.notes, case.skipped, files])
 
     def name_if_done(self, key: str) -> str | None:

@@ -6,15 +6,20 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from cuspid.dental.cephalometry import LANDMARKS
+from cuspid.dental.cephalometry import FURTHER_LANDMARKS, LANDMARKS
 from cuspid.dental.geometry import Box, Point, bounds, centre
-from cuspid.dental.report import Finding, ImageReport, Site
+from cuspid.dental.report import ImageReport
 from cuspid.dental.teeth import is_right, is_upper
-from cuspid.reports.chart import ChartCell
+from cuspid.dental.views import PHOTO_VIEWS, RADIOGRAPHS
+from cuspid.reading.claims import ABSENCES
+from cuspid.reports.chart import ChartCell, tooth_chart
+from cuspid.reports.finding_marks import corners
 
+_SHORT_NAMES = LANDMARKS | FURTHER_LANDMARKS
 _LINES = {
     "plane": (("S", "N"), ("Po", "Or"), ("PNS", "ANS"), ("Go", "Me"), ("Ar", "Go"), ("S", "Ar")),
     "jaw": (("N", "A"), ("N", "B")),
+    "dental": (("UIA", "UIT"), ("LIA", "LIT"), ("UMT", "UPM"), ("LMT", "LPM")),
     "soft": (("Sn", "Pog'"),),
 }
 # Where each label stands from its point, for a head that faces right, in label heights.
@@ -28,6 +33,9 @@ _LABEL_AT = {
     "LIT": (-1.4, -0.2),
     "Gn": (0.9, 0.9),
     "Me": (-0.4, 1.1),
+    **dict.fromkeys(("UIA", "LIA"), (-1.3, 0.5)),
+    **dict.fromkeys(("UMT", "UPM"), (-0.3, -1.0)),
+    **dict.fromkeys(("LMT", "LPM"), (-0.3, 1.0)),
 }
 
 
@@ -38,11 +46,18 @@ class OverlayMark:
     label_at: Point
 
 
-def tooth_labels(cells: list[ChartCell], size: float) -> list[tuple[ChartCell, Point]]:
-    """Each number stands just beyond its tooth's apex, pushed further out where two collide."""
+def tooth_labels(
+    image: ImageReport, cells: list[ChartCell], size: float
+) -> list[tuple[ChartCell, Point]]:
+    """Each number stands just beyond its tooth's apex, pushed further out where two collide.
+
+    A photo shows no apex, so there the number stands on the tooth.
+    """
     boxes = {
         cell.fdi: box for cell in cells if (box := cell.tooth.box if cell.tooth else cell.site)
     }
+    if image.view in PHOTO_VIEWS:
+        return [(cell, centre(boxes[cell.fdi])) for cell in cells if cell.fdi in boxes]
     rows = [[centre(b)[1] for n, b in boxes.items() if is_upper(n) is up] for up in (True, False)]
     inverted = bool(rows[0] and rows[1] and np.mean(rows[0]) > np.mean(rows[1]))
     placed: list[tuple[ChartCell, Point]] = []
@@ -58,6 +73,8 @@ def tooth_labels(cells: list[ChartCell], size: float) -> list[tuple[ChartCell, P
 def side_marks(image: ImageReport, size: float) -> dict[str, Point]:
     """R and L at the edges of the image where the patient's right and left teeth are."""
     sides = [[centre(t.box) for t in image.teeth if is_right(t.fdi) is r] for r in (True, False)]
+    if not all(sides) and image.view != "panoramic":
+        return {}
     across = np.mean(sides[1], 0) - np.mean(sides[0], 0) if all(sides) else np.array([1.0, 0])
     axis = int(np.abs(across).argmax())
     middle = np.array([image.width, image.height]) / 2
@@ -66,29 +83,19 @@ def side_marks(image: ImageReport, size: float) -> dict[str, Point]:
 
 
 def face_window(image: ImageReport) -> Box:
-    """The part of a cephalogram that the tracing needs."""
+    """The part of a cephalogram that the tracing and the ruler need."""
     x1, y1, x2, y2 = bounds(image.landmarks.values())
     margin = 0.2 * max(x2 - x1, y2 - y1)
-    return (
-        max(x1 - margin, 0),
-        max(y1 - 1.3 * margin, 0),
-        min(x2 + margin, image.width),
-        min(y2 + 0.8 * margin, image.height),
-    )
+    corners = [(x1 - margin, y1 - 1.3 * margin), (x2 + margin, y2 + 0.8 * margin)]
+    for x, y in ruler_marks(image):
+        corners += [(x - margin / 4, y - margin / 4), (x + margin / 4, y + margin / 4)]
+    x1, y1, x2, y2 = bounds(corners)
+    return max(x1, 0), max(y1, 0), min(x2, image.width), min(y2, image.height)
 
 
-def vlm_sites(image: ImageReport) -> list[tuple[int, Site]]:
-    """A VLM's boxes and points, each with the number of its finding on the page."""
-    findings = (finding for finding in image.findings if finding.is_vlm)
-    located = (f.sites for f in findings if any(site.box or site.point for site in f.sites))
-    return [
-        (n, site) for n, sites in enumerate(located, 1) for site in sites if site.box or site.point
-    ]
-
-
-def is_placed(finding: Finding) -> bool:
-    """Whether it has a place on the image that the tooth chart does not show."""
-    return bool(finding.heat_map) or any(site.box and not site.tooth for site in finding.sites)
+def ruler_marks(image: ImageReport) -> tuple[Point, ...]:
+    """Those that gave the image its scale."""
+    return image.scale.marks if image.scale else ()
 
 
 def heat_pixels(heat_map: list[list[int]]) -> NDArray[np.uint8]:
@@ -101,7 +108,7 @@ def heat_pixels(heat_map: list[list[int]]) -> NDArray[np.uint8]:
 
 
 def tracing_lines(image: ImageReport) -> list[tuple[str, Point, Point]]:
-    points = {LANDMARKS.get(name): point for name, point in image.landmarks.items()}
+    points = {_SHORT_NAMES.get(name): point for name, point in image.landmarks.items()}
     return [
         (kind, points[start], points[end])
         for kind, pairs in _LINES.items()
@@ -111,7 +118,7 @@ def tracing_lines(image: ImageReport) -> list[tuple[str, Point, Point]]:
 
 
 def landmark_marks(image: ImageReport, size: float) -> list[OverlayMark]:
-    points = {LANDMARKS.get(name, name): point for name, point in image.landmarks.items()}
+    points = {_SHORT_NAMES.get(name, name): point for name, point in image.landmarks.items()}
     facing = -1 if points.get("N", (1, 0))[0] < points.get("S", (0, 0))[0] else 1
     marks = []
     for text, (x, y) in points.items():
@@ -119,3 +126,24 @@ def landmark_marks(image: ImageReport, size: float) -> list[OverlayMark]:
         reach = dx * (0.55 + 0.18 * len(text))
         marks.append(OverlayMark(text, (x, y), (x + facing * reach * size, y + dy * size)))
     return marks
+
+
+def drawn_teeth(image: ImageReport) -> list[tuple[ChartCell, str, list[Point]]]:
+    """Each tooth or gap with its tone and its outline. On a photo, teeth are all one tone."""
+    drawn: list[tuple[ChartCell, str, list[Point]]] = []
+    for cell in tooth_chart(image):
+        if cell.tooth:
+            tone = "plain" if image.view in PHOTO_VIEWS else cell.state
+            drawn.append((cell, tone, cell.tooth.outline or corners(cell.tooth.box)))
+        elif cell.site and cell.state != "absent":
+            is_gap = cell.task in ABSENCES or cell.state == "uncertain"
+            drawn.append((cell, cell.state, corners(cell.site) if is_gap else []))
+    return drawn
+
+
+def label_size(image: ImageReport) -> float:
+    """The height of a label. Photos are printed smaller than radiographs."""
+    if image.landmarks:
+        _, top, _, bottom = face_window(image)
+        return max(bottom - top, 1) / 42
+    return max(image.width, image.height, 1) / (64 if image.view in RADIOGRAPHS else 36)

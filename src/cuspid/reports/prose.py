@@ -77,12 +77,21 @@ def rationale(finding: Finding, image: ImageReport, say: Phrases) -> str:
     if not finding.evidence:
         return finding.rationale
     steps = [line for own in finding.evidence for line in _sentences(own, say)]
-    think = " ".join([*steps, finding.note]).replace(" \n", "\n").strip()
-    return (
-        f"<Caption>{_caption(finding, image, say)}</Caption>\n"
-        f"<Think>{think}</Think>\n"
-        f"<Answer>{_conclusion(finding, say)}</Answer>"
-    )
+    if finding.note:
+        steps.append(say("dentists_note", note=finding.note))
+    think = " ".join(steps).replace(" \n", "\n").strip()
+    return trace(_caption(finding, image, say), think, _conclusion(finding, say))
+
+
+def trace(caption: str, think: str, answer: str) -> str:
+    return f"<Caption>{caption}</Caption>\n<Think>{think}</Think>\n<Answer>{answer}</Answer>"
+
+
+def further_reasons(finding: Finding, say: Phrases) -> str:
+    """The evidence that a probability and a mark on the image do not already give."""
+    plain = (ImageScore, ToothScores, Located)
+    others = (own for own in finding.evidence if not isinstance(own, plain))
+    return " ".join(" ".join(line for own in others for line in _sentences(own, say)).split())
 
 
 def _caption(finding: Finding, image: ImageReport, say: Phrases) -> str:
@@ -99,11 +108,11 @@ def _caption(finding: Finding, image: ImageReport, say: Phrases) -> str:
 
 
 def _conclusion(finding: Finding, say: Phrases) -> str:
-    task, sure = say.title(finding.task), say.sites(finding.sites)
+    task, sure = say.title_of(finding), say.sites(finding.sites)
     if finding.answer == "yes" and sure:
         lines = [say("conclusion_teeth", task=task, teeth=sure)]
     else:
-        lines = [say("conclusion", task=task, answer=say.verdict(finding.task, finding.answer))]
+        lines = [say("conclusion", task=task, answer=say.verdict_of(finding))]
     if doubted := sure if finding.answer == "uncertain" else say.sites(finding.uncertain_sites):
         lines.append(say("conclusion_doubt", teeth=doubted))
     return " ".join(lines)

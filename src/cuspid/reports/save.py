@@ -1,8 +1,12 @@
 """A report's files, and the folder that holds them without replacing another patient's."""
 
+import hashlib
 import itertools
+import os
 import re
+import uuid
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,15 +16,15 @@ from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import Report
 from cuspid.errors import CuspidError
 from cuspid.files import replacing
-from cuspid.reading.cases import Case
+from cuspid.reading.cases import Case, Source
 from cuspid.reading.reader import Reading, shown
 from cuspid.reports.exports import Original, export
 from cuspid.reports.html import render_html
 
 PAGE = ".html"
 
-_RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)")
-_ENDINGS = (".json", PAGE, ".pdf", ".csv", ".fhir.json", ".sr.dcm")
+# Windows cannot store the first; the others would be taken for another case's export.
+_RESERVED = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d|.*(-handout|\.fhir)")
 
 
 @dataclass
@@ -33,17 +37,26 @@ class Rendered:
 
 
 def render(reading: Reading, case: Case, say: Phrases, formats: Sequence[str]) -> Rendered:
-    report = reading.report
+    report, sources = reading.report, {shown(source.label): source for source in case.sources}
+    read = [sources[image.path] for image in report.images]
+    report.fingerprints = list(map(_fingerprint, read))
     texts = {".json": report.model_dump_json() + "\n", PAGE: render_html(reading, say)}
     made = Rendered(report, {end: t.encode(errors="backslashreplace") for end, t in texts.items()})
-    paths = {shown(source.path): source.path for source in case.sources}
-    originals = [Original(paths[image.path]) for image in report.images]
+    originals = [Original(source.path, part=source.part) for source in read]
     for own in formats:
         try:
             made.files |= export(report, own, originals, name="", notation=say.notation)
         except CuspidError as error:
             made.faults.append(f"No {own} export of {report.case}. {error}")
     return made
+
+
+def _fingerprint(source: Source) -> str:
+    """The content holds a DICOM file's patient; a plain image's is known only by its folder."""
+    digest = hashlib.sha256(os.fsencode(source.label.resolve()))
+    with suppress(OSError), source.path.open("rb") as file:  # a disc can be taken out meanwhile
+        return hashlib.file_digest(file, lambda: digest).hexdigest()[:32]
+    return uuid.uuid4().hex
 
 
 class ReportFolder:
@@ -58,6 +71,9 @@ class ReportFolder:
         """Write the files, and return the name that they share."""
         try:
             name = self._name_for(rendered.report)
+            if (earlier := self._stored(name)) and earlier != rendered.report:
+                for end in _endings(len(earlier.images))[1:]:  # they describe another reading
+                    (self.path / f"{name}{end}").unlink(missing_ok=True)
             for end, content in rendered.files.items():
                 with replacing(self.path / f"{name}{end}") as scratch:
                     scratch.write_bytes(content)
@@ -76,28 +92,50 @@ class ReportFolder:
 
     def _name_for(self, report: Report) -> str:
         """The case's name, numbered if that is taken by anything but a report of these images."""
-        for name in filter(None, (self._names.get((report.case, own)) for own in _paths(report))):
+        for name in filter(None, (self._names.get((report.case, own)) for own in _inputs(report))):
             if _supersedes(report, self._stored(name)):
                 return name
         stem = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", report.case).strip(". ")[:60] or "case"
-        if _RESERVED.fullmatch(stem):  # Windows cannot store these names
+        if _RESERVED.fullmatch(stem):
             stem += "_"
         for number in itertools.count(self._next.get(stem, 1)):
             name = stem if number == 1 else f"{stem}-{number}"
-            free = not any((self.path / f"{name}{end}").exists() for end in _ENDINGS)
+            free = self._claim(name, len(report.images))
             if holder := report if free else self._stored(name):
-                self._names |= {(holder.case, own): name for own in _paths(holder)}
+                self._names |= {(holder.case, own): name for own in _inputs(holder)}
             if free or _supersedes(report, holder):
                 break
         self._next[stem] = number + 1
         return name
 
+    def _claim(self, name: str, images: int) -> bool:
+        """Take a name that no file has, so that another process cannot take it too."""
+        if any((self.path / f"{name}{end}").exists() for end in _endings(images)):
+            return False
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            (self.path / f"{name}.json").touch(exist_ok=False)
+        except FileExistsError:
+            return False
+        return True
+
+
+def _endings(images: int) -> list[str]:
+    """Of every file that a report of so many images can have. The JSON comes first."""
+    numbered = [f".{kind}-{n}.dcm" for kind in ("overlay", "sr") for n in range(1, images + 1)]
+    return [".json", PAGE, "-handout.pdf", ".pdf", ".csv", ".fhir.json", ".sr.dcm", *numbered]
+
 
 def _supersedes(report: Report, earlier: Report | None) -> bool:
+    """Whether it reads every image that the earlier one read."""
     if earlier is None or earlier.case != report.case:
         return False
-    return (earlier.synthetic and report.synthetic) or _paths(earlier) <= _paths(report)
+    if earlier.synthetic and report.synthetic:
+        return True
+    if earlier.images:
+        return bool(earlier.fingerprints) and set(earlier.fingerprints) <= set(report.fingerprints)
+    return _inputs(earlier) <= _inputs(report) | {image.path for image in report.images}
 
 
-def _paths(report: Report) -> set[str]:
-    return {image.path for image in report.images} | {p.path for p in report.problems}
+def _inputs(report: Report) -> set[str]:
+    return {*report.fingerprints, *(problem.path for problem in report.problems)}

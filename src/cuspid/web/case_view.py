@@ -2,7 +2,6 @@
 
 from pydantic import BaseModel
 
-from cuspid.dental.cephalometry import FURTHER_LANDMARKS, LANDMARKS
 from cuspid.dental.geometry import Box, Point
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import Finding, ImageReport, Problem
@@ -15,16 +14,17 @@ from cuspid.workspace.correcting import Corrected, State
 from cuspid.workspace.pictures import look_of
 from cuspid.workspace.records import Corrections, Details, Setup
 
-_DENTAL_LINES = (("UIA", "UIT"), ("LIA", "LIT"), ("UMT", "UPM"), ("LMT", "LPM"))
-
 
 class FindingView(BaseModel):
     task: str
+    title: str
     state: State
     finding: Finding
     """As it stands."""
     proposed: Finding | None
     """As the model gave it."""
+    places: list[str]
+    """The tooth of each of its sites and then its uncertain sites, in words; empty if none."""
     verdict: str
     proposed_verdict: str | None
     reasons: dict[str, str]
@@ -132,11 +132,13 @@ def _finding_view(finding: Finding, result: Corrected, say: Phrases) -> FindingV
     measured = proposed and proposed.performance
     return FindingView(
         task=finding.task,
+        title=say.title_of(finding),
+        places=[say.site(site) for site in finding.sites + finding.uncertain_sites],
         state=result.states[finding.task],
         finding=finding,
         proposed=proposed,
-        verdict=say.verdict(finding.task, finding.answer),
-        proposed_verdict=say.verdict(finding.task, proposed.answer) if proposed else None,
+        verdict=say.verdict_of(finding),
+        proposed_verdict=say.verdict_of(proposed) if proposed else None,
         reasons={name: text for name, text in reasons.items() if text},
         performance=say.performance(measured) if measured else None,
     )
@@ -146,7 +148,7 @@ def _drawing(image: ImageReport) -> Drawing:
     drawing, size = Drawing(), max(image.width, image.height) / 60
     if chart.is_charted(image):
         cells = chart.tooth_chart(image)
-        labels = {cell.fdi: at for cell, at in overlays.tooth_labels(cells, size)}
+        labels = {cell.fdi: at for cell, at in overlays.tooth_labels(image, cells, size)}
         drawing.sides = overlays.side_marks(image, size) if image.teeth else {}
         drawing.cells = [
             ChartCellView(
@@ -159,11 +161,8 @@ def _drawing(image: ImageReport) -> Drawing:
             )
             for cell in cells
         ]
-    points = {(LANDMARKS | FURTHER_LANDMARKS)[name]: at for name, at in image.landmarks.items()}
-    drawing.lines = overlays.tracing_lines(image) + [
-        ("dental", points[a], points[b]) for a, b in _DENTAL_LINES if a in points and b in points
-    ]
-    marks = overlays.landmark_marks(image.model_copy(update={"landmarks": points}), 1)
+    drawing.lines = overlays.tracing_lines(image)
+    marks = overlays.landmark_marks(image, 1)
     for name, mark in zip(image.landmarks, marks, strict=True):
         drawing.label_offsets[name] = (mark.label_at[0] - mark.at[0], mark.label_at[1] - mark.at[1])
     return drawing

@@ -7,13 +7,12 @@ from cuspid.dental.cephalometry import LANDMARKS, Scale
 from cuspid.dental.conditions import conditions
 from cuspid.dental.evidence import coded
 from cuspid.dental.norms import Norms
-from cuspid.dental.report import DENTIST, Finding, ImageReport, Site
+from cuspid.dental.report import DENTIST, NEGATIVE, Finding, ImageReport, Site
 from cuspid.dental.teeth import PERMANENT, arch_of, is_third_molar, regions_of
 from cuspid.errors import CuspidError
 from cuspid.reading.cephalogram import compare, findings_from, scale_warnings
+from cuspid.reading.claims import ABSENCES, REPLACEMENTS
 from cuspid.workspace.records import Corrections, LabelSite, Review, answers_to
-
-ABSENCES = ("missing_tooth", "absent_third_molar")
 
 State = Literal["open", "accepted", "rejected", "edited", "added"]
 
@@ -28,7 +27,7 @@ class Corrected:
     @property
     def awaiting(self) -> list[Finding]:
         """What the model flags, and the dentist has yet to judge."""
-        flagged = (f for f in self.report.findings if f.answer not in ("no", "normal", "failed"))
+        flagged = (f for f in self.report.findings if f.is_flagged)
         return [f for f in flagged if self.states[f.task] == "open" and not f.experimental]
 
 
@@ -36,6 +35,7 @@ def corrected(reading: ImageReport, changes: Corrections, norms: Norms) -> Corre
     image = reading.model_copy(deep=True)
     if changes.numbers and image.teeth:
         _renumber(image, changes.numbers)
+    _remove_missing(image, changes.reviews)
     if changes.ruler or (changes.landmarks and image.view == "lateral"):
         _remeasure(image, changes, norms)
     proposed = {finding.task: finding for finding in image.findings}
@@ -44,12 +44,13 @@ def corrected(reading: ImageReport, changes: Corrections, norms: Norms) -> Corre
     for task, review in changes.reviews.items():
         model = proposed.get(task)
         if review.verdict != "accepted":
-            final[task] = _dentists(task, review, image)
+            final[task] = _dentists(task, review, image, model)
             states[task] = review.verdict if model else "added"
         elif model and _agrees(model, review):
             states[task] = "accepted"
+            final[task] = model.model_copy(update={"accepted": True, "note": review.note.strip()})
             if model.experimental:  # it now rests on the dentist, and may enter the summary
-                final[task] = model.model_copy(update={"source": DENTIST, "experimental": False})
+                final[task].source, final[task].experimental = DENTIST, False
     image.findings = list(final.values())
     image.not_assessed = [task for task in image.not_assessed if task not in final]
     return Corrected(image, proposed, states)
@@ -65,10 +66,17 @@ def _agrees(finding: Finding, review: Review) -> bool:
     return finding.answer == review.answer and teeth - {None} == accepted - {None}
 
 
-def _dentists(task: str, review: Review, image: ImageReport) -> Finding:
+def _dentists(task: str, review: Review, image: ImageReport, model: Finding | None) -> Finding:
+    """A place that the model had marked keeps its outline and its kind of tooth."""
     boxes = {tooth.fdi: tooth.box for tooth in image.teeth if task not in ABSENCES}
-    places = [] if review.answer == "no" else review.places
-    sites = [Site(tooth=p.tooth, box=p.box or boxes.get(p.tooth or "")) for p in places]
+    marked = {s.box: s for s in (*model.sites, *model.uncertain_sites) if s.box} if model else {}
+    sites = []
+    for place in [] if review.answer in NEGATIVE else review.places:
+        site = Site(tooth=place.tooth, box=place.box or boxes.get(place.tooth or ""))
+        if place.box in marked:
+            site.outline = marked[place.box].outline
+            site.tooth_kind = None if place.tooth else marked[place.box].tooth_kind
+        sites.append(site)
     return Finding(
         task=task,
         answer=review.answer,
@@ -97,22 +105,35 @@ def _renumber(image: ImageReport, numbers: dict[str, str | None]) -> None:
         moved = ((numbers.get(site.tooth or "", site.tooth), site) for site in sites)
         return [s.model_copy(update={"tooth": fdi}) for fdi, s in moved if fdi or not s.tooth]
 
-    for finding in image.findings:
+    for index, finding in enumerate(image.findings):
         before = (finding.sites, finding.uncertain_sites)
         sure, doubtful = (following(sites, finding.task) for sites in before)
         if finding.task in ABSENCES:  # a number that was given up may or may not be a gap
             third = finding.task == "absent_third_molar"
             doubtful += [Site(tooth=n) for n in sorted(found - taken) if is_third_molar(n) == third]
-        if (sure, doubtful) == before:
-            continue
-        if finding.answer != "yes":
-            sure, doubtful = [], sure + doubtful
-        answer = "yes" if sure else "uncertain" if doubtful else "no"
-        if answer != finding.answer:
-            finding.answer, finding.probability = answer, None
-        finding.sites, finding.uncertain_sites = sure or doubtful, doubtful if sure else []
-        finding.regions = regions_of(site.tooth for site in finding.sites if site.tooth)
-        finding.evidence.insert(0, coded("rationale_renumbered"))
+        if (sure, doubtful) != before:
+            finding.evidence.insert(0, coded("rationale_renumbered"))
+            image.findings[index] = finding.with_sites(sure, doubtful)
+
+
+def _remove_missing(image: ImageReport, reviews: dict[str, Review]) -> None:
+    """A tooth that the dentist calls missing loses its outline, and what the model saw on it."""
+    missing = {
+        place.tooth
+        for task, review in reviews.items()
+        if task in ABSENCES and (review.verdict, review.answer) == ("edited", "yes")
+        for place in review.places
+    }
+    gone = [tooth.fdi for tooth in image.teeth if tooth.fdi in missing]
+    if not gone:
+        return
+    image.teeth = [tooth for tooth in image.teeth if tooth.fdi not in gone]
+    image.warn("marked_missing", teeth=gone)
+    for index, finding in enumerate(image.findings):
+        before = (finding.sites, finding.uncertain_sites)
+        sure, doubtful = ([site for site in own if site.tooth not in gone] for own in before)
+        if finding.task not in REPLACEMENTS and (sure, doubtful) != before:
+            image.findings[index] = finding.with_sites(sure, doubtful)
 
 
 def _remeasure(image: ImageReport, changes: Corrections, norms: Norms) -> None:
@@ -157,14 +178,16 @@ def renumbered(
     numbers = {model: moves.get(now, now) if now else None for model, now in current.items()}
 
     def following(task: str, review: Review) -> Review:
-        if task in ABSENCES:
-            return review
+        if task in ABSENCES:  # a number that a tooth takes is no longer a gap
+            gaps = [p for p in review.places if not p.tooth or p.tooth not in moves.values()]
+            return review.model_copy(update={"places": gaps})
         moved = ((moves.get(p.tooth or "", p.tooth), p) for p in review.places)
         return review.model_copy(
             update={"places": [LabelSite(tooth=n, box=p.box) for n, p in moved]}
         )
 
     reviews = {task: following(task, review) for task, review in old.reviews.items()}
+    reviews = {t: own for t, own in reviews.items() if own.places or not old.reviews[t].places}
     changed = {model: numbers[model] for model in PERMANENT if numbers.get(model, model) != model}
     return old.model_copy(update={"numbers": changed, "reviews": reviews})
 

@@ -5,6 +5,7 @@ list_separator: {en: ", ", zh: "、"}
 answer_yes: {en: "Yes", zh: "是"}
 answer_no: {en: "No", zh: "否"}
 answer_uncertain: {en: "Uncertain", zh: "不确定"}
+answer_suspected: {en: "Suspected", zh: "疑似"}
 answer_failed: {en: "Failed", zh: "失败"}
 answer_none: {en: "None", zh: "无"}
 answer_normal: {en: "Normal", zh: "正常"}
@@ -29,15 +30,12 @@ model_labelled: {en: "The reference was model-labelled.", zh: "参考标注由�
 seen_source:
   en: "These images came from the sources that it was trained on; expect less from other clinics."
   zh: "这些图像来自其训练数据来源，用于其他机构时可能更低。"
-seen_source_brief: {en: "on its training sources", zh: "测自训练数据来源"}
-model_labelled_brief: {en: "against model labels", zh: "以模型标注为参考"}
 performance: {en: "Measured", zh: "实测性能"}
 sensitivity: {en: "Sensitivity", zh: "灵敏度"}
 specificity: {en: "Specificity", zh: "特异度"}
-performance_brief: {en: "sensitivity {sensitivity:.0%}, specificity {specificity:.0%}", zh: "灵敏度{sensitivity:.0%}，特异度{specificity:.0%}"}
-performance_note:
-  en: "Sensitivity and specificity were measured on unseen images from the training sources; expect less from other clinics. Experimental findings are too weak or too little measured for the summary."
-  zh: "灵敏度和特异度测自训练数据来源中未参与训练的图像，用于其他机构时可能更低。实验性结论性能不足或验证不足，不列入摘要。"
+experimental_note:
+  en: "Experimental findings are too weak or too little measured for the summary."
+  zh: "实验性结论性能不足或验证不足，不列入摘要。"
 view_panoramic: {en: "Panoramic radiograph", zh: "全景片"}
 view_lateral: {en: "Lateral cephalogram", zh: "头颅侧位片"}
 view_periapical: {en: "Periapical radiograph", zh: "根尖片"}
@@ -222,6 +220,7 @@ first_wording:
 dentist_edited: {en: "Entered by the dentist.", zh: "由医师录入。"}
 dentist_rejected: {en: "The dentist rejected the model's answer.", zh: "医师否定了模型的结论。"}
 renumbered: {en: "The dentist corrected tooth numbers: {renumberings}.", zh: "医师已更正牙位：{renumberings}。"}
+marked_missing: {en: "The dentist marked these as missing, so their outlines were removed: {teeth}.", zh: "医师已标明以下牙缺失，其轮廓已移除：{teeth}。"}
 not_teeth: {en: "The dentist marked these as not being teeth: {teeth}.", zh: "医师已标明以下并非牙齿：{teeth}。"}
 rationale_renumbered:
   en: "(The tooth numbers here are from before they were corrected.)"
@@ -342,6 +341,40 @@ experimental: {en: "experimental", zh: "实验性"}
 uncertain_teeth: {en: "uncertain: {teeth}", zh: "不确定：{teeth}"}
 disagreement: {en: "answers differ: {votes}", zh: "结果不一：{votes}"}
 not_found: {en: "Looked for and not found", zh: "已检查且未发现"}
+not_found_on: {en: "Looked for and not found ({images})", zh: "已检查且未发现（{images}）"}
+photos: {en: "photos", zh: "口内照"}
+photos_of: {en: "{views} photos", zh: "{views}口内照"}
+short_front: {en: "frontal", zh: "正面"}
+short_left: {en: "left", zh: "左侧"}
+short_right: {en: "right", zh: "右侧"}
+short_upper: {en: "upper", zh: "上颌"}
+short_lower: {en: "lower", zh: "下颌"}
+short_photo: {en: "other", zh: "其他"}
+line: {en: "{head}: {text}", zh: "{head}：{text}"}
+bracketed: {en: "{text} ({remark})", zh: "{text}（{remark}）"}
+part_separator: {en: "; ", zh: "；"}
+flagged_experimental: {en: "Flagged by experimental models only", zh: "仅由实验性模型提示"}
+nothing_certain: {en: "Nothing was found with certainty.", zh: "未见明确异常。"}
+diagnosed_too: {en: "the dentist entered {task}", zh: "医师录入了{task}"}
+dentists_note: {en: "Dentist's note: {note}", zh: "医师备注：{note}"}
+note_on_no: {en: "Dentist, on the {view}: no {task}. {note}", zh: "医师（{view}）：未见{task}。{note}"}
+note_on_other: {en: "Dentist, on the {view}: {task}, {verdict}. {note}", zh: "医师（{view}）：{task}，{verdict}。{note}"}
+borderline_high: {en: "borderline high", zh: "临界偏大"}
+borderline_low: {en: "borderline low", zh: "临界偏小"}
+borderline_class: {en: "borderline, towards {answer}", zh: "临界，接近{answer}"}
+figures_note: {en: "The two figures are sensitivity / specificity.", zh: "两个数值为灵敏度/特异度。"}
+figures_seen_source:
+  en: "* Measured on held-out images from the sources that the model was trained on; expect less from other clinics."
+  zh: "* 测自训练数据来源中未参与训练的图像，用于其他机构时可能更低。"
+conflict_answers:
+  en: "Conflict to check: {task} ({answer}) on the {view} and {other_task} ({other_answer}) on the {other_view} can hardly both be true."
+  zh: "请核对矛盾之处：{view}的{task}（{answer}）与{other_view}的{other_task}（{other_answer}）难以同时成立。"
+conflict_measured:
+  en: "Conflict to check: {task} is flagged on the {view}, but the cephalogram's tracing does not show it."
+  zh: "请核对矛盾之处：{view}提示{task}，但头影测量不支持。"
+conflict_outlined:
+  en: "Conflict to check: {teeth} missing on the {view}, but outlined on the {other_view}."
+  zh: "请核对矛盾之处：{teeth}在{view}上缺失，但在{other_view}上被勾画出。"
 side_in_doubt: {en: "side in doubt", zh: "左右侧不明"}
 nothing_assessed:
   en: "Nothing was assessed. This says nothing about the patient's health."
@@ -372,8 +405,8 @@ chart_found: {en: "Found", zh: "已找到"}
 chart_flagged: {en: "Finding", zh: "有发现"}
 chart_treated: {en: "Treated", zh: "已治疗"}
 chart_letters:
-  en: "F filling, C crown, R root filling, I implant"
-  zh: "F 充填，C 冠，R 根管充填，I 种植体"
+  en: "F filling, C crown, R root filling, I implant, B bridge, V veneer or inlay"
+  zh: "F 充填，C 冠，R 根管充填，I 种植体，B 固定桥，V 贴面或嵌体"
 chart_missing: {en: "Missing", zh: "缺失"}
 chart_absent: {en: "Absent third molar", zh: "第三磨牙缺如"}
 chart_uncertain: {en: "Uncertain", zh: "不确定"}
@@ -396,6 +429,53 @@ rationale_answer: {en: "Answer", zh: "结论"}
 reviewed_by: {en: "Reviewed by", zh: "审核医师"}
 date: {en: "Date", zh: "日期"}
 saved: {en: "Report", zh: "报告"}
+not_seen_here: {en: "Not seen on this image", zh: "本图未见"}
+unflagged_experimental: {en: "Not flagged by experimental models", zh: "实验性模型未提示"}
+reasons: {en: "Reasons", zh: "依据"}
+performance_short:
+  en: "Sensitivity {sensitivity:.0%}, specificity {specificity:.0%}"
+  zh: "灵敏度{sensitivity:.0%}，特异度{specificity:.0%}"
+tooth_colours:
+  en: "Teeth in red: finding. Green: treated. Yellow: uncertain. Blue box: missing."
+  zh: "牙齿红色：有发现。绿：已治疗。黄：不确定。蓝框：缺失。"
+
+# Exports
+patient: {en: "Patient", zh: "患者"}
+patient_id: {en: "Patient ID", zh: "患者编号"}
+born: {en: "Date of birth", zh: "出生日期"}
+age: {en: "Age", zh: "年龄"}
+sex: {en: "Sex", zh: "性别"}
+sex_F: {en: "Female", zh: "女"}
+sex_M: {en: "Male", zh: "男"}
+sex_O: {en: "Other", zh: "其他"}
+remarks: {en: "Dentist's remarks: {text}", zh: "牙医备注：{text}"}
+taken: {en: "Images taken", zh: "拍摄日期"}
+preliminary: {en: "Preliminary: not confirmed by a dentist.", zh: "初步报告：尚未经牙医确认。"}
+confirmed: {en: "Confirmed by {by} on {day}.", zh: "已由{by}于{day}确认。"}
+norms: {en: "Norms: {name}.", zh: "正常值：{name}。"}
+experimental_answer: {en: "{verdict} (experimental)", zh: "{verdict}（实验性）"}
+experimental_apart:
+  en: "Experimental findings are marked as such, and are not part of this summary."
+  zh: "实验性结果已另行标明，不计入本摘要。"
+heat_outlines:
+  en: "Outlines marked ~ show where the model's evidence lies, not a lesion's border."
+  zh: "带~的轮廓表示模型依据所在的区域，并非病变边界。"
+details_corrected:
+  en: "The dentist's details for this patient differ from the source's tags: {details}."
+  zh: "医师填写的患者信息与源文件标签不同：{details}。"
+
+# The handout
+handout_title: {en: "Dental findings", zh: "牙科影像所见"}
+by_tooth: {en: "Problems by tooth", zh: "各牙问题"}
+in_the_mouth: {en: "Elsewhere in the mouth", zh: "口腔其他情况"}
+bite_and_jaws: {en: "Bite and jaws", zh: "咬合与颌骨"}
+past_treatment: {en: "Treatment and appliances", zh: "既往治疗与矫治器"}
+to_check: {en: "To check", zh: "待核实"}
+more_images: {en: "Further images, shown in the full report: {count}.", zh: "另有{count}张图像，见完整报告。"}
+unread_files: {en: "files that could not be read ({count})", zh: "无法读取的文件（{count}个）"}
+handout_several:
+  en: "These images may be of more than one patient or visit."
+  zh: "这些图像可能来自多位患者或多次就诊。"
 
 # Vision-language models
 not_validated: {en: "not validated", zh: "未经验证"}
@@ -405,7 +485,6 @@ vlm_notice:
 vlm_grounded:
   en: "It was given the built-in reader's results, so its agreement with them is not a second opinion."
   zh: "该模型已获知内置阅片模型的结果，因此二者一致并不构成独立的第二意见。"
-vlm_heading: {en: "Answers of {model}", zh: "{model}的回答"}
 no_task_suits:
   en: "None of the chosen tasks suits this view, so the vision-language model was not asked."
   zh: "所选项目均不适用于该影像类型，因此未向视觉语言模型提问。"

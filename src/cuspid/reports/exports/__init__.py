@@ -1,4 +1,4 @@
-"""A report in the formats of a clinic: PDF, DICOM, FHIR and CSV. docs/clinic.md describes them."""
+"""A report in the formats of a clinic. docs/clinic.md describes them."""
 
 from collections.abc import Iterable, Sequence
 from importlib import import_module
@@ -6,11 +6,11 @@ from importlib import import_module
 from cuspid.dental.report import Report
 from cuspid.dental.teeth import Notation
 from cuspid.errors import CuspidError
-from cuspid.reports.exports.record import Confirmation, Entered, ExportRecord, Original
+from cuspid.reports.exports.record import Confirmation, ExportRecord, Original
 
-__all__ = ["FORMATS", "Confirmation", "Entered", "Original", "export", "formats_named"]
+__all__ = ["FORMATS", "Confirmation", "Original", "export", "formats_named"]
 
-FORMATS = ("pdf", "dicom", "fhir", "csv")
+FORMATS = ("handout", "pdf", "dicom", "fhir", "csv")
 
 
 def formats_named(given: str | Iterable[str]) -> tuple[str, ...]:
@@ -29,7 +29,6 @@ def export(
     name: str = "report",
     notation: Notation = "fdi",
     confirmed: Confirmation | None = None,
-    entered: Entered | None = None,
 ) -> dict[str, bytes]:
     """The files of one format, by file name. `originals` has one entry for each image.
 
@@ -37,6 +36,6 @@ def export(
         CuspidError: The format is unknown, the images are of several patients or cannot be
             read, or no font has the report's Chinese.
     """
-    record = ExportRecord.of(report, originals, notation, confirmed, entered or Entered())
+    record = ExportRecord.of(report, originals, notation, confirmed)
     writers = (import_module(f"{__name__}.{own}") for own in formats_named(format))
     return {name + end: content for w in writers for end, content in w.files(record).items()}

@@ -7,9 +7,10 @@ from pydicom.sr.coding import Code
 
 from cuspid.dental.conditions import conditions
 from cuspid.dental.phrases import Phrases
-from cuspid.dental.report import answer_key
+from cuspid.dental.report import Finding, answer_key
+from cuspid.reading.claims import SiteClaim
 from cuspid.reports.exports.record import ExportRecord
-from cuspid.reports.exports.statements import Statement, verdict
+from cuspid.reports.exports.statements import verdict
 
 OWN = "99CUSPID"
 """DICOM reserves the prefix 99 for private schemes."""
@@ -46,19 +47,19 @@ def tooth_code(fdi: str) -> Code:
     return _teeth().get(fdi) or own_code(f"tooth_{fdi}", fdi)
 
 
-def task_code(task: str, say: Phrases) -> Code:
-    return own_code(task, say.title(task))
+def task_code(finding: Finding, say: Phrases) -> Code:
+    return own_code(finding.task, say.title_of(finding))
 
 
-def answer_code(statement: Statement, record: ExportRecord) -> Code:
+def answer_code(claim: SiteClaim, record: ExportRecord) -> Code:
     """What is experimental or bears on cancer gets private codes, never filed as a diagnosis."""
-    key, known = answer_key(statement.answer), conditions().get(statement.finding.task)
+    key, known = answer_key(claim.answer), conditions().get(claim.finding.task)
     standard = {"yes": codes.SCT.Yes, "no": codes.SCT.No, "uncertain": codes.SCT.Uncertain}
     if key in standard and known and known.referral:
         key = f"referral_{key}"
-    if statement.finding.experimental:
+    if claim.finding.experimental:
         key = f"experimental_{key}"
-    code: Code = standard[key] if key in standard else own_code(key, verdict(statement, record))
+    code: Code = standard[key] if key in standard else own_code(key, verdict(claim, record))
     return code
 
 

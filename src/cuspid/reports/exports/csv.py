@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from cuspid.dental.report import BUILTIN, ImageReport, answer_key
+from cuspid.reading.claims import claims_of
+from cuspid.reports import wording
 from cuspid.reports.exports.record import ExportRecord
-from cuspid.reports.exports.statements import reasoning, statements, verdict
+from cuspid.reports.exports.statements import reasoning, verdict
 from cuspid.tables import as_text
 
 COLUMNS = (
     *("case", "patient_id", "image", "view", "task", "name", "answer", "result", "tooth_fdi"),
     *("side", "regions", "probability", "x1", "y1", "x2", "y2", "value", "unit", "source"),
     *("validated", "experimental", "borderline", "sensitivity", "specificity", "performance"),
-    *("confirmed_by", "rationale"),
+    *("confirmed_by", "rationale", "tooth_kind"),
 )
 
 
@@ -36,19 +38,20 @@ def files(record: ExportRecord) -> dict[str, bytes]:
 
 def _rows(image: ImageReport, record: ExportRecord) -> Iterator[dict[str, Any]]:
     say, place = record.say, {"image": image.path, "view": image.view}
-    for statement in statements(image):
-        finding, site = statement.finding, statement.site
+    for claim in claims_of(image):
+        finding, site = claim.finding, claim.site
         measured = finding.performance
         yield {
             **place,
             "task": finding.task,
-            "name": say.task(finding.task),
-            "answer": answer_key(statement.answer),
-            "result": verdict(statement, record),
+            "name": say.task(finding.task, diagnosed=finding.is_diagnosis),
+            "answer": answer_key(claim.answer),
+            "result": verdict(claim, record),
             "tooth_fdi": site.tooth,
-            "side": statement.side,
-            "regions": " ".join(statement.regions),
-            "probability": statement.probability,
+            "tooth_kind": say.tooth_kind(site.tooth_kind) if site.tooth_kind else None,
+            "side": claim.side,
+            "regions": " ".join(claim.regions),
+            "probability": claim.probability,
             **dict(zip(("x1", "y1", "x2", "y2"), site.box or site.point or (), strict=False)),
             **finding.model_dump(include={"source", "validated", "experimental", "borderline"}),
             **(measured.model_dump(include={"sensitivity", "specificity"}) if measured else {}),
@@ -57,7 +60,10 @@ def _rows(image: ImageReport, record: ExportRecord) -> Iterator[dict[str, Any]]:
         }
     for name, measure in image.measurements.items():
         own = measure.model_dump(include={"value", "unit", "borderline"})
-        yield {**place, "name": name, "answer": measure.status, "source": BUILTIN, **own}
+        doubt = wording.scale_doubt(measure, image, say)
+        result = wording.parts([wording.status(measure, say), doubt], say)
+        named = {"name": name, "answer": measure.status, "result": result, "source": BUILTIN}
+        yield place | named | own
     unassessed = {**place, "answer": "not_assessed", "result": say("not_assessed")}
     yield from ({**unassessed, "task": t, "name": say.task(t)} for t in image.not_assessed)
     if not (image.findings or image.not_assessed):

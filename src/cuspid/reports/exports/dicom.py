@@ -18,19 +18,15 @@ from cuspid.imaging.dicom_validity import valid_tags
 from cuspid.reading.summary import summarise
 from cuspid.reports.exports import picture
 from cuspid.reports.exports.coding import OWN
-from cuspid.reports.exports.record import ExportRecord, Sheet, summary_rows
+from cuspid.reports.exports.record import ExportRecord, Sheet
 from cuspid.reports.exports.structured import Target, content_of, uid_of
+from cuspid.reports.finding_marks import finding_marks
+from cuspid.reports.overview import finding_lines, overview
 
 OVERLAY_SIDE = 3000
 REPORT_SERIES, OVERLAY_SERIES = 9001, 9002
 
 _ANGLES = ("SNA", "SNB", "ANB")
-_LEGEND: dict[str, str] = {
-    "flagged": "Red: finding.",
-    "treated": "Green: treated.",
-    "uncertain": "Yellow: uncertain.",
-    "missing": "Blue box: missing.",
-}
 _REFERENCE = ("StudyInstanceUID", "SeriesInstanceUID", "SOPInstanceUID", "SOPClassUID")
 _MAY_BE_EMPTY = (
     *("PatientID", "PatientName", "PatientBirthDate", "PatientSex", "AccessionNumber"),
@@ -126,11 +122,12 @@ class _Study:
     def _joined(self, dataset: hd.SOPClass) -> Dataset:
         """Take the patient and the study from the source; without one, as they were entered."""
         if not any(sheet.tags for sheet in self.sheets):
-            patient, age = self.record.patient, self.record.entered.age
+            patient, entered = self.record.patient, self.record.report.patient
+            dataset.PatientName = _person_name(patient.name) if patient.name else ""
             dataset.PatientID = _one_value(patient.patient_id, 64)
             dataset.PatientSex, dataset.StudyDate = patient.sex, valuerep.DA(patient.date)
-            if age is not None:
-                dataset.PatientAge = f"{int(age):03}Y"
+            if entered and entered.age is not None:
+                dataset.PatientAge = f"{int(entered.age):03}Y"
         for tags in reversed([sheet.tags for sheet in self.sheets if sheet.tags]):
             stated = valid_tags(tags)
             # highdicom looks the modules up by class, and does not know private classes.
@@ -187,27 +184,23 @@ def _about(report: Report, sheets: list[Sheet]) -> Report:
 
 def _caption(sheet: Sheet, record: ExportRecord) -> list[str]:
     """In English: the font that needs no installing has Latin letters only."""
-    say = replace(record.say, lang="en")
-    record, warned = replace(record, say=say), sheet.image.warnings
-    if warned and record.report.lang != "en":
-        warned = ["Read the report's warnings about this image."]
-    own = record.report.model_copy(
-        update={"images": [sheet.image], "summary": summarise([sheet.image])}
-    )
-    keys = [f"{n} {say.task(f.task)}" for n, f in enumerate(picture.keyed(sheet.image), 1)]
-    states = {cell.state for cell in picture.cells_of(sheet.image)}
-    legend = [f"{say(f'notation_{say.notation}')}.", *(_LEGEND[s] for s in _LEGEND if s in states)]
-    angles = [f"{n} {m.value:.1f}°" for n, m in sheet.image.measurements.items() if n in _ANGLES]
+    say, image = replace(record.say, lang="en"), sheet.image
+    own = record.report.model_copy(update={"images": [image], "summary": summarise([image])})
+    lines = finding_lines(overview(own, say), say)
+    if angles := [f"{n} {m.value:.1f}°" for n, m in image.measurements.items() if n in _ANGLES]:
+        lines.append(say.join(angles))
+    if image.warnings and record.report.lang != "en":
+        lines.append("Read the report's warnings about this image.")
+    else:
+        lines += image.warnings
+    if marks := finding_marks(image):
+        keys = (f"{mark.label} {say.title_of(mark.finding).lower()}" for mark in marks)
+        lines.append(f"Marks: {say.join(keys)}")
+    lines += picture.notes(image, marks, say)
+    if image.teeth:
+        lines.append(say(f"notation_{say.notation}") + ".")
     state = "Confirmed by a dentist" if record.confirmed else "Preliminary"
-    return [
-        *summary_rows(own, say),
-        *[say.join(angles)] * bool(angles),
-        *warned,
-        *[f"Marks: {say.join(keys)}"] * bool(keys),
-        *[record.word("outlines")] * any(map(picture.outlined, picture.keyed(sheet.image))),
-        *[" ".join(legend)] * bool(sheet.image.teeth),
-        f"{state}. {MAKER} is research software, not a medical device.",
-    ]
+    return [*lines, f"{state}. {MAKER} is research software, not a medical device."]
 
 
 def _reference(dataset: Dataset, study: str) -> Dataset:

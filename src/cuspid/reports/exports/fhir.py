@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any
 
-from pydicom.sr.codedict import codes
 from pydicom.sr.coding import Code
 
-from cuspid.dental.report import DENTIST, Measurement
+from cuspid.dental.report import DENTIST, ImageReport
 from cuspid.dental.teeth import PERMANENT
+from cuspid.reading.claims import SiteClaim, claims_of
+from cuspid.reports import wording
 from cuspid.reports.exports.coding import (
     OWN,
     answer_code,
@@ -18,20 +19,16 @@ from cuspid.reports.exports.coding import (
     task_code,
     tooth_code,
 )
-from cuspid.reports.exports.record import ExportRecord, Sheet, day_of, summary_lines
-from cuspid.reports.exports.statements import (
-    Statement,
-    caveats,
-    chance_label,
-    comment,
-    statements,
-    verdict,
-)
+from cuspid.reports.exports.record import ExportRecord, Sheet
+from cuspid.reports.exports.statements import caveats, comment, verdict
+from cuspid.reports.overview import summary_lines
+from cuspid.reports.patient import day_of
 
 Json = dict[str, Any]
 
 _TERMINOLOGY = "http://terminology.hl7.org/CodeSystem/"
 _SYSTEMS = {"SCT": "http://snomed.info/sct", "LN": "http://loinc.org", OWN: "urn:cuspid:code"}
+_IMAGING_STUDY = Code("18748-4", "LN", "Diagnostic imaging study")
 _GENDERS = {"M": "male", "F": "female", "O": "other"}
 
 
@@ -54,7 +51,7 @@ def files(record: ExportRecord) -> dict[str, bytes]:
     diagnostic = shared | {
         "language": report.lang,
         "identifier": [{"system": "urn:cuspid:case", "value": report.case}],
-        "code": _concept(codes.LN.DiagnosticImagingReport, record.say("page_title")),
+        "code": _concept(_IMAGING_STUDY, record.say("page_title")),
         "resultsInterpreter": confirmed and [{"display": confirmed.by}],
         "result": [{"reference": entry["fullUrl"]} for entry in observations],
         "conclusion": "\n".join(conclusion),
@@ -79,6 +76,8 @@ def _patient(record: ExportRecord) -> Json | None:
     if not patient.patient:
         return None
     family, *given = patient.name.partition("=")[0].split("^")[:3]
+    if not given:  # typed as one text, so the family name is not known
+        family = ""
     return {
         "identifier": patient.patient_id
         and [{"value": patient.patient_id, "assigner": {"display": patient.issuer}}],
@@ -100,17 +99,17 @@ def _observations(sheet: Sheet, record: ExportRecord) -> Iterator[Json]:
         "method": _concept(own_code(image.view, record.say(f"view_{image.view}"))),
         "derivedFrom": [source],
     }
-    for statement in statements(image):
-        yield shared | _finding(statement, record)
-    for name, measurement in image.measurements.items():
-        yield shared | _measurement(name, measurement, record)
+    for claim in claims_of(image):
+        yield shared | _finding(claim, record)
+    for name in image.measurements:
+        yield shared | _measurement(name, image, record)
 
 
-def _finding(statement: Statement, record: ExportRecord) -> Json:
-    finding, say = statement.finding, record.say
+def _finding(claim: SiteClaim, record: ExportRecord) -> Json:
+    finding, say = claim.finding, record.say
     content: Json = {
-        "code": _concept(task_code(finding.task, say)),
-        "bodySite": _site(statement, record),
+        "code": _concept(task_code(finding, say)),
+        "bodySite": _site(claim, record),
         "note": [{"text": comment(finding, record)}],
     }
     if finding.experimental:  # a dentist's sign-off is for the summary, which leaves it out
@@ -119,40 +118,44 @@ def _finding(statement: Statement, record: ExportRecord) -> Json:
         content["performer"] = [{"display": say.source(DENTIST)}]
     else:
         content["device"] = {"display": f"Cuspid {record.report.version}, {finding.source}"}
-    if statement.answer == "failed":
+    if claim.answer == "failed":
         reason = {"system": f"{_TERMINOLOGY}data-absent-reason", "code": "error"}
         return content | {"dataAbsentReason": {"coding": [reason]}}
-    content["valueCodeableConcept"] = _concept(
-        answer_code(statement, record), verdict(statement, record)
-    )
-    if statement.probability is not None:
-        code = _concept(own_code("probability", chance_label(statement.answer, say)))
+    content["valueCodeableConcept"] = _concept(answer_code(claim, record), verdict(claim, record))
+    if claim.probability is not None:
+        code = _concept(own_code("probability", wording.chance_label(claim.answer, say)))
         content["component"] = [
-            {"code": code, "valueQuantity": _quantity(100 * statement.probability, "%")}
+            {"code": code, "valueQuantity": _quantity(100 * claim.probability, "%")}
         ]
     return content
 
 
-def _site(statement: Statement, record: ExportRecord) -> Json | None:
-    say, regions = record.say, statement.regions
-    if fdi := statement.site.tooth:
+def _site(claim: SiteClaim, record: ExportRecord) -> Json | None:
+    say, regions = record.say, claim.regions
+    if fdi := claim.site.tooth:
         site = _concept(tooth_code(fdi), f"FDI {fdi}")
         if fdi in PERMANENT:  # this system lacks the primary teeth
             site["coding"].append({"system": f"{_TERMINOLOGY}ex-tooth", "code": fdi})
         return site
-    if statement.side:
-        return _concept(side_code(statement.side), say(f"side_{statement.side}"))
+    if kind := claim.site.tooth_kind:
+        return {"text": say.tooth_kind(kind)}
+    if claim.side:
+        return _concept(side_code(claim.side), say(f"side_{claim.side}"))
     if len(regions) == 1:
         return _concept(own_code(regions[0], say(regions[0])))
     return {"text": say.join(map(say, regions))}
 
 
-def _measurement(name: str, measurement: Measurement, record: ExportRecord) -> Json:
+def _measurement(name: str, image: ImageReport, record: ExportRecord) -> Json:
+    measurement, say = image.measurements[name], record.say
+    notes = [wording.scale_doubt(measurement, image, say)]
+    if measurement.borderline:
+        notes.append(wording.status(measurement, say))
     unit, norm = measurement.unit, measurement.norm
     return {
         "code": _concept(own_code(name, name)),
         "valueQuantity": _quantity(measurement.value, unit),
-        "note": [{"text": record.say("borderline")}] * measurement.borderline,
+        "note": [{"text": note} for note in notes],
         "referenceRange": norm
         and [
             {

@@ -1,77 +1,35 @@
 """An image with its results drawn in, for formats that cannot hold a layer."""
 
 import textwrap
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from cuspid.dental.geometry import Box, Point
+from cuspid.dental.geometry import Point
 from cuspid.dental.phrases import Phrases
-from cuspid.dental.report import Finding, ImageReport
+from cuspid.dental.report import ImageReport
 from cuspid.imaging.picture import Pixels
-from cuspid.reports import chart, overlays
+from cuspid.reports import overlays
+from cuspid.reports.finding_marks import FindingMark, finding_marks, key_labels
 
 MIN_SIDE = 1000
 """A smaller image is enlarged, so that its labels can be read."""
-HEAT_SIDE, HEAT_SHARE = 1024, 0.7
-"""A heat map is smoothed to this size, and outlined at this share of its peak."""
 TONES = {
     "found": "#7fe3f0",
+    "plain": "#ffffff",
     "flagged": "#ff6b6b",
     "uncertain": "#ffc94d",
     "missing": "#9db8ff",
     "treated": "#7be38c",
     "plane": "#19c3dc",
     "jaw": "#ffb01f",
+    "dental": "#7be38c",
     "soft": "#e58bf0",
-    "site": "#5dff8f",
-    "halo": "#000000",
+    "ruler": "#ffe94a",
 }
-
-
-def cells_of(image: ImageReport) -> list[chart.ChartCell]:
-    """The tooth chart, without experimental findings."""
-    counted = [finding for finding in image.findings if not finding.experimental]
-    return chart.tooth_chart(image.model_copy(update={"findings": counted}))
-
-
-def keyed(image: ImageReport) -> list[Finding]:
-    """The findings that get numbered boxes, points or outlines, in the order of their numbers."""
-    return [
-        finding
-        for finding in image.findings
-        if not finding.experimental
-        and finding.answer not in ("no", "failed")
-        and (outlined(finding) or _uncharted(finding, image))
-    ]
-
-
-def outlined(finding: Finding) -> bool:
-    """Whether only its heat map says where it is."""
-    located = any(site.box or site.point for site in finding.sites)
-    return not located and any(map(any, finding.heat_map or ()))
-
-
-def _uncharted(finding: Finding, image: ImageReport) -> bool:
-    charted = image.teeth and not finding.is_vlm
-    return any((site.box or site.point) and not (site.tooth and charted) for site in finding.sites)
-
-
-def _hot_areas(finding: Finding, image: ImageReport) -> list[list[Point]]:
-    """Outlines of the hottest parts of a heat map, the largest first."""
-    cells = np.array(finding.heat_map, np.float32)
-    fine = cv2.resize(cells, (HEAT_SIDE, HEAT_SIDE), interpolation=cv2.INTER_CUBIC)
-    hot = (fine >= HEAT_SHARE * fine.max()).astype(np.uint8)
-    contours, _ = cv2.findContours(hot, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    zoom_xy = np.array([image.width, image.height]) / HEAT_SIDE
-    return [
-        [(x, y) for x, y in (contour[:, 0] + 0.5) * zoom_xy]
-        for contour in sorted(contours, key=cv2.contourArea, reverse=True)
-    ]
+_QUIET = ("found", "plain")
 
 
 @dataclass(frozen=True)
@@ -83,30 +41,27 @@ class _Pen:
     size: float
     """Of a label, in the report's pixels."""
 
-    def line(self, points: Sequence[Point], tone: str, weight: float = 1) -> None:
+    def line(self, points: Sequence[Point], colour: str, weight: float = 1) -> None:
         width = max(round(self.size * self.zoom * weight / 10), 1)
-        placed = [(x * self.zoom, y * self.zoom) for x, y in points]
-        self.draw.line(placed, TONES.get(tone, TONES["flagged"]), width, "curve")
+        self.draw.line([(x * self.zoom, y * self.zoom) for x, y in points], colour, width, "curve")
 
-    def box(self, box: Box, tone: str) -> None:
-        x1, y1, x2, y2 = box
-        self.line([(x1, y1), (x2, y1), (x2, y2), (x1, y2), (x1, y1)], tone)
+    def outline(self, points: Sequence[Point], colour: str, weight: float, *, halo: bool) -> None:
+        if points:
+            if halo:
+                self.line([*points, points[0]], "black", weight + 1.2)
+            self.line([*points, points[0]], colour, weight)
 
-    def dot(self, point: Point, tone: str) -> None:
+    def dot(self, point: Point, colour: str, scale: float = 1) -> None:
         centre = point[0] * self.zoom, point[1] * self.zoom
-        self.draw.circle(centre, self.size * self.zoom / 5, TONES[tone], "white")
+        self.draw.circle(centre, self.size * self.zoom * scale / 5, colour, "black")
 
-    def text(self, at: Point, text: str, tone: str = "", scale: float = 1) -> None:
+    def text(self, at: Point, text: str, colour: str = "white", scale: float = 1) -> None:
         height = self.size * self.zoom * scale
-        self.draw.text(
-            (at[0] * self.zoom, at[1] * self.zoom),
-            text,
-            TONES.get(tone, "white"),
-            ImageFont.load_default(height),
-            anchor="mm",
-            stroke_width=max(round(height / 12), 1),
-            stroke_fill="black",
-        )
+        place, font = (at[0] * self.zoom, at[1] * self.zoom), ImageFont.load_default(height)
+        for edge, width in (("black", height / 9), (colour, height / 40)):  # the font has no bold
+            self.draw.text(
+                place, text, colour, font, anchor="mm", stroke_width=width, stroke_fill=edge
+            )
 
 
 def marked(image: ImageReport, pixels: Pixels, say: Phrases, longest: int) -> Image.Image:
@@ -114,45 +69,45 @@ def marked(image: ImageReport, pixels: Pixels, say: Phrases, longest: int) -> Im
     zoom = min(max(side, MIN_SIDE), longest) / side
     size_wh = max(round(image.width * zoom), 1), max(round(image.height * zoom), 1)
     canvas = Image.fromarray(pixels).resize(size_wh, Image.Resampling.BICUBIC).convert("RGB")
-    pen = _Pen(ImageDraw.Draw(canvas), zoom, side / 64)
-    if image.teeth:
-        _teeth(pen, image, say)
-    for kind, start, end in overlays.tracing_lines(image):
-        pen.line([start, end], kind)
-    for mark in overlays.landmark_marks(image, pen.size):
-        pen.dot(mark.at, "flagged")
-        pen.text(mark.label_at, mark.text)
-    numbers = defaultdict(list)
-    for number, finding in enumerate(keyed(image), 1):
-        for area in _hot_areas(finding, image) if outlined(finding) else ():
-            pen.line([*area, area[0]], "halo", 3)  # a photo may have any colour
-            pen.line([*area, area[0]], "site", 1.5)
-            numbers[area[0]].append(str(number))
-        for site in finding.sites:
-            if site.box:
-                pen.box(site.box, "site")
-            elif site.point:
-                pen.dot(site.point, "site")
-            if place := site.box or site.point:
-                numbers[place[0], place[1]].append(str(number))
-    for (x, y), own in numbers.items():
-        reach = pen.size * len(own)
-        at = min(x + reach, image.width - reach), min(y + pen.size, image.height - pen.size)
-        pen.text(at, ",".join(own), "site", 1.4)
+    pen = _Pen(ImageDraw.Draw(canvas), zoom, overlays.label_size(image))
+    teeth, marks = overlays.drawn_teeth(image), finding_marks(image)
+    for _, tone, outline in sorted(teeth, key=lambda own: own[1] not in _QUIET):
+        is_gap = tone == "missing"
+        pen.outline(outline, TONES[tone], 0.4 if tone in _QUIET else 1.2, halo=is_gap)
+    _tracing(pen, image)
+    for mark in marks:
+        for outline in mark.outlines:
+            pen.outline(outline, mark.colour, 1.8, halo=True)
+        for point in mark.points:
+            pen.dot(point, mark.colour)
+    tones = {cell.fdi: tone for cell, tone, _ in teeth}
+    for cell, at in overlays.tooth_labels(image, [cell for cell, _, _ in teeth], pen.size):
+        pen.text(at, say.tooth(cell.fdi), TONES[tones[cell.fdi]])
+    for letter, at in overlays.side_marks(image, pen.size).items() if teeth else ():
+        pen.text(at, letter, scale=2)
+    for at, mark in key_labels(marks, image, 1.4 * pen.size):
+        pen.text(at, mark.label, mark.colour, 1.4)
     return canvas
 
 
-def _teeth(pen: _Pen, image: ImageReport, say: Phrases) -> None:
-    cells = [cell for cell in cells_of(image) if cell.state != "absent"]
-    for cell in sorted(cells, key=lambda cell: cell.state != "found"):
-        if cell.tooth and (outline := cell.tooth.outline):
-            pen.line([*outline, outline[0]], cell.state, 0.5 if cell.state == "found" else 1.2)
-        elif box := cell.tooth.box if cell.tooth else cell.site:
-            pen.box(box, cell.state)
-    for cell, at in overlays.tooth_labels(cells, pen.size):
-        pen.text(at, say.tooth(cell.fdi), cell.state)
-    for side, at in overlays.side_marks(image, pen.size).items():
-        pen.text(at, side, scale=2)
+def _tracing(pen: _Pen, image: ImageReport) -> None:
+    for kind, start, end in overlays.tracing_lines(image):
+        pen.line([start, end], TONES[kind], 1.4)
+    for point in overlays.ruler_marks(image):
+        pen.dot(point, TONES["ruler"], 0.7)
+    for mark in overlays.landmark_marks(image, pen.size):
+        pen.dot(mark.at, TONES["flagged"])
+        pen.text(mark.label_at, mark.text)
+
+
+def notes(image: ImageReport, marks: list[FindingMark], say: Phrases) -> list[str]:
+    """What the colours and outlines on a marked image mean."""
+    lines = []
+    if any(tone not in _QUIET for _, tone, _ in overlays.drawn_teeth(image)):
+        lines.append(say("tooth_colours"))
+    if any(mark.from_heat for mark in marks):
+        lines.append(say("heat_outlines"))
+    return lines
 
 
 def with_caption(canvas: Image.Image, lines: Sequence[str]) -> Pixels:

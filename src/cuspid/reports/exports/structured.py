@@ -11,11 +11,17 @@ from pydicom import Dataset
 from pydicom.sr.codedict import codes
 from pydicom.sr.coding import Code
 
-from cuspid.dental.report import DENTIST, Report
+from cuspid.dental.report import DENTIST, ImageReport, Report
+from cuspid.dental.teeth import PRIMARY, is_upper
 from cuspid.imaging.dicom_tags import MAKER, numbers
+from cuspid.reading.claims import SiteClaim, claims_of
+from cuspid.reports import wording
 from cuspid.reports.exports.coding import answer_code, own_code, side_code, task_code, tooth_code
-from cuspid.reports.exports.record import ExportRecord, Sheet, summary_lines
-from cuspid.reports.exports.statements import Statement, caveats, comment, statements, verdict
+from cuspid.reports.exports.record import ExportRecord, Sheet
+from cuspid.reports.exports.statements import caveats, comment, verdict
+from cuspid.reports.finding_marks import site_outline
+from cuspid.reports.overview import summary_lines
+from cuspid.reports.patient import patient_heading
 
 DEVICE_UID = "2.25.147696310527146337914370218467305617953"
 
@@ -61,40 +67,53 @@ def content_of(record: ExportRecord, report: Report, targets: list[Target]) -> A
     )
     summary.ContentSequence = sr.ContentSequence(
         [_text(codes.DCM.Finding, line) for line in summary_lines(report, record.say)]
-        + [_text(codes.DCM.Comment, n) for n in caveats(report, record)]
+        + [_text(codes.DCM.Comment, n) for n in _corrections(record) + caveats(report, record)]
     )
     root.ContentSequence.append(summary)
     return root
 
 
 def _groups(target: Target, record: ExportRecord) -> Iterator[Any]:
-    """One group for the image with its measurements, then one for each statement."""
+    """One group for the image with its measurements, then one for each claim."""
     sheet, image, say = target.sheet, target.sheet.image, record.say
     view = say(f"view_{image.view}")
     group = sr.MeasurementsAndQualitativeEvaluations(
         sr.TrackingIdentifier(uid_of(record, "image", sheet.number), view),
-        measurements=[
-            sr.Measurement(own_code(name, name), own.value, _UNITS[own.unit])
-            for name, own in image.measurements.items()
-        ],
+        measurements=[_measurement(name, image, record) for name in image.measurements],
         source_images=[sr.SourceImageForMeasurementGroup(**target.link())],
     )
     group[0].ContentSequence.extend([_text(codes.DCM.Comment, line) for line in image.warnings])
     yield group
-    for number, statement in enumerate(statements(image)):
-        yield _group(statement, uid_of(record, "finding", sheet.number, number), target, record)
+    for number, claim in enumerate(claims_of(image)):
+        yield _group(claim, uid_of(record, "finding", sheet.number, number), target, record)
 
 
-def _group(statement: Statement, uid: str, target: Target, record: ExportRecord) -> Any:
-    finding, site, say = statement.finding, statement.site, record.say
-    task, chance = _fitted(task_code(finding.task, say)), statement.probability
-    answer = _fitted(answer_code(statement, record))
-    label = f"{task.meaning}: {verdict(statement, record)} {say.teeth([site.tooth])}".strip()
+def _measurement(name: str, image: ImageReport, record: ExportRecord) -> Any:
+    own, say = image.measurements[name], record.say
+    meaning = wording.bracketed(name, [wording.scale_doubt(own, image, say)], say)
+    return sr.Measurement(own_code(name, meaning), own.value, _UNITS[own.unit])
+
+
+def _corrections(record: ExportRecord) -> list[str]:
+    """A report keeps its source's patient, so that it joins that study."""
+    if record.patient == record.tagged or not any(sheet.tags for sheet in record.sheets):
+        return []
+    say = record.say
+    stated = patient_heading(record.report, record.patient, say).items()
+    details = say.join(f"{label} {value}" for label, value in stated)
+    return [say("details_corrected", details=details)]
+
+
+def _group(claim: SiteClaim, uid: str, target: Target, record: ExportRecord) -> Any:
+    finding, site, say = claim.finding, claim.site, record.say
+    task, chance = _fitted(task_code(finding, say)), claim.probability
+    answer = _fitted(answer_code(claim, record))
+    label = f"{task.meaning}: {verdict(claim, record)} {say.site(site)}".strip()
     shared: dict[str, Any] = {
         "tracking_identifier": sr.TrackingIdentifier(uid, _clean(label)),
         # A viewer shows the type without the answer, so only what is there may have one.
         "finding_type": task if answer == codes.SCT.Yes else None,
-        "finding_sites": _sites(statement, record),
+        "finding_sites": _sites(claim, record),
         "qualitative_evaluations": [sr.QualitativeEvaluation(task, answer)],
     }
     if chance is not None:
@@ -105,7 +124,7 @@ def _group(statement: Statement, uid: str, target: Target, record: ExportRecord)
             _clean(f"{MAKER} {finding.source}"), record.report.version or "unknown"
         )
     group: Any
-    if region := _region(statement, target):
+    if region := _region(claim, target):
         group = sr.PlanarROIMeasurementsAndQualitativeEvaluations(
             referenced_region=region, **shared
         )
@@ -116,19 +135,22 @@ def _group(statement: Statement, uid: str, target: Target, record: ExportRecord)
     return group
 
 
-def _sites(statement: Statement, record: ExportRecord) -> list[sr.FindingSite]:
-    if fdi := statement.site.tooth:
+def _sites(claim: SiteClaim, record: ExportRecord) -> list[sr.FindingSite]:
+    if fdi := claim.site.tooth:
         return [sr.FindingSite(tooth_code(fdi))]
-    if statement.side:
-        return [sr.FindingSite(codes.SCT.JawRegion, side_code(statement.side))]
-    return [sr.FindingSite(own_code(region, record.say(region))) for region in statement.regions]
+    if kind := claim.site.tooth_kind:
+        jaw = "upper" if is_upper(kind) else "lower"
+        value = f"{jaw}_{'primary' if kind in PRIMARY else 'tooth'}_{kind[1]}"
+        return [sr.FindingSite(own_code(value, record.say.tooth_kind(kind)))]
+    if claim.side:
+        return [sr.FindingSite(codes.SCT.JawRegion, side_code(claim.side))]
+    return [sr.FindingSite(own_code(region, record.say(region))) for region in claim.regions]
 
 
-def _region(statement: Statement, target: Target) -> sr.ImageRegion | None:
-    image, site = target.sheet.image, statement.site
-    if site.box:
-        x1, y1, x2, y2 = site.box
-        kind, points = "POLYLINE", [(x1, y1), (x2, y1), (x2, y2), (x1, y2), (x1, y1)]
+def _region(claim: SiteClaim, target: Target) -> sr.ImageRegion | None:
+    image, site = target.sheet.image, claim.site
+    if outline := site_outline(site):
+        kind, points = "POLYLINE", [*outline, outline[0]]
     elif site.point:
         kind, points = "POINT", [site.point]
     else:

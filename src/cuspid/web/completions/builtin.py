@@ -9,7 +9,7 @@ from cuspid.dental.report import Report
 from cuspid.evaluation.facts import Facts
 from cuspid.reading.cases import find_cases
 from cuspid.reading.reader import CaseReader
-from cuspid.reports.exports.record import summary_line, summary_lines
+from cuspid.reports.overview import summary_line, summary_lines
 from cuspid.reports.prose import worded
 from cuspid.specialists.runtime import Specialists
 from cuspid.vlm.protocol import Reply

@@ -12,9 +12,9 @@ from cuspid.web.case_view import CaseView, case_view
 from cuspid.web.transfer import jpeg, staged
 from cuspid.workspace import cases
 from cuspid.workspace.background import Background
+from cuspid.workspace.case_changes import Changes, changes_between
 from cuspid.workspace.case_edits import CaseEdit
 from cuspid.workspace.case_reading import open_case, read_next
-from cuspid.workspace.case_text import Changes, changes_between
 from cuspid.workspace.pictures import Motion, stored_jpeg
 from cuspid.workspace.records import Corrections, Details, Permanent, Setup, WorkspaceModel
 from cuspid.workspace.schema import CaseImage

@@ -7,10 +7,10 @@ from typing import Literal
 
 from fastapi import APIRouter, Depends, Response
 
+from cuspid.dental.report import PatientDetails
 from cuspid.errors import CuspidError
-from cuspid.imaging.identity import Identity
 from cuspid.reading.reader import PREVIEW_SIDE, Reading
-from cuspid.reports.exports import Confirmation, Entered, Original, export
+from cuspid.reports.exports import Confirmation, Original, export
 from cuspid.reports.html import render_html
 from cuspid.specialists.frames import fit_within
 from cuspid.web.access import Id, Store, Worded, dentist
@@ -28,16 +28,20 @@ router = APIRouter(
     tags=["exports"], dependencies=[Depends(dentist)], default_response_class=Response
 )
 
-CaseFormat = Literal["pdf", "html", "dicom", "fhir", "csv", "json"]
+CaseFormat = Literal["handout", "pdf", "html", "dicom", "fhir", "csv", "json"]
 
 
-def _entered(details: Details) -> Entered:
-    identity = Identity(
-        patient_id=details.patient.strip(),
-        sex=next((code for code, sex in SEXES.items() if sex == details.sex), ""),
-        date=str(details.date or "").replace("-", ""),
+def _patient(details: Details) -> PatientDetails:
+    return PatientDetails.model_validate(
+        {
+            "name": getattr(details, "patient_name", "").strip(),
+            "id": details.patient.strip(),
+            "sex": next((code for code, sex in SEXES.items() if sex == details.sex), ""),
+            "age": details.age,
+            "taken": details.date,
+            "remarks": details.note.strip(),
+        }
     )
-    return Entered(identity, details.age, details.note.strip())
 
 
 @router.get("/cases/{case_id}/export/{kind}")
@@ -47,6 +51,7 @@ def export_case(case_id: Id, kind: CaseFormat, store: Store, reader: Worded) -> 
     if case.waiting:
         raise CuspidError("Wait until the images have been read.")
     report, name = case.report, safe_name(case.details.name[:60] or f"case-{case_id}")
+    report.patient = _patient(case.details)
     if kind in ("html", "json"):
         report.warnings.append(signature(case, say))
     if kind == "json":
@@ -68,7 +73,6 @@ def export_case(case_id: Id, kind: CaseFormat, store: Store, reader: Worded) -> 
         name=name,
         notation=say.notation,
         confirmed=signed,
-        entered=_entered(case.details),
     )
     if len(files) == 1:
         return download(*files.popitem())

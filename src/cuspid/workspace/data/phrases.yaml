@@ -26,7 +26,6 @@ years: {en: "{age:g} years", zh: "{age:g}岁"}
 sex_female: {en: "female", zh: "女"}
 sex_male: {en: "male", zh: "男"}
 sex_other: {en: "other sex", zh: "其他性别"}
-note_line: {en: "{head}: {text}", zh: "{head}：{text}"}
 note_images: {en: "Images", zh: "影像"}
 note_findings: {en: "Findings ({notation})", zh: "所见（{notation}）"}
 note_measurements: {en: "Cephalometry", zh: "头影测量"}
