@@ -249,11 +249,8 @@ def test_a_device_s_own_spelling_is_carried_over(tmp_path, charset, name):
     odd |= {"SOPClassUID": "1.2.999.1", "SpecificCharacterSet": charset, "PatientName": name}
     path = dicom_file(tmp_path / "odd.dcm", StudyDescription=name, **odd)
     for dataset in datasets(path).values():
-        assert (dataset.PatientName, dataset.StudyDescription, dataset.PatientSex) == (
-            name,
-            name,
-            "U",
-        )
+        assert (dataset.PatientName, dataset.StudyDescription) == (name, name)
+        assert dataset.PatientSex == ""  # DICOM has no U
     (patient,) = resources(exported("fhir", path)["r.fhir.json"], "Patient")
     assert patient.keys().isdisjoint({"gender", "birthDate"})
 

@@ -19,6 +19,7 @@ from cuspid.dental.evidence import (
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import Finding, ImageReport, Report
 from cuspid.dental.teeth import is_upper
+from cuspid.vlm.parsing.sections import join_sections
 
 
 def worded(report: Report, say: Phrases) -> Report:
@@ -80,11 +81,7 @@ def rationale(finding: Finding, image: ImageReport, say: Phrases) -> str:
     if finding.note:
         steps.append(say("dentists_note", note=finding.note))
     think = " ".join(steps).replace(" \n", "\n").strip()
-    return trace(_caption(finding, image, say), think, _conclusion(finding, say))
-
-
-def trace(caption: str, think: str, answer: str) -> str:
-    return f"<Caption>{caption}</Caption>\n<Think>{think}</Think>\n<Answer>{answer}</Answer>"
+    return join_sections(_caption(finding, image, say), think, _conclusion(finding, say))
 
 
 def further_reasons(finding: Finding, say: Phrases) -> str:
