@@ -69,7 +69,8 @@ def _reports(job: "ReadingJob") -> Iterator[Report]:
         faults += outcome.faults
         yield outcome.report
     if faults:
-        raise CuspidError(faults[0] + f" ({len(faults)} such failures.)" * (len(faults) > 1))
+        count = f" ({len(faults)} such failures.)" if len(faults) > 1 else ""
+        raise CuspidError(faults[0] + count)
 
 
 def grouping(each: bool, patients: bool) -> Grouping:

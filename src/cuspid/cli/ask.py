@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 def ask(
+    context: typer.Context,
     files: Annotated[
         list[Path] | None,
         typer.Argument(help="Images, videos, 3D scans and .txt or .md case text, in order."),
@@ -53,29 +54,11 @@ def ask(
 ) -> None:
     """Ask a vision-language model a free question."""
     from cuspid.api.chat import Chat
+    from cuspid.api.options import AskOptions
 
     if not (questions or chat):
         raise CuspidError("Give a question with --question, or type them with --chat.")
-    conversation = Chat(
-        files or [],
-        out=out,
-        frames=frames,
-        view=view,
-        pixel_mm=pixel_mm,
-        lang=lang,
-        norms=norms,
-        specialists=specialists,
-        model=model,
-        base_url=base_url,
-        grounding=grounding,
-        masks=shared.boxes(masks),
-        adapter=adapter,
-        preset=preset,
-        device=device,
-        max_pixels=max_pixels,
-        max_tokens=max_tokens,
-        cache=cache,
-    )
+    conversation = Chat(files or [], **shared.options_of(context, AskOptions))
     shared.announce_endpoint(model, base_url)
     failed = False
     for number, question in enumerate(itertools.chain(questions or [], _typed() if chat else [])):

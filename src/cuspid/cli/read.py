@@ -14,6 +14,7 @@ REPORTS = Path("cuspid-reports")
 
 
 def read(
+    context: typer.Context,
     paths: Annotated[
         list[Path] | None, typer.Argument(help="Images or folders of one patient.")
     ] = None,
@@ -78,36 +79,10 @@ def read(
 
     if demo == bool(paths or pacs or study):
         raise CuspidError("Give images or folders to read, or --pacs, or --demo; one of the three.")
-    options = ReadOptions(
-        out=out,
-        export=export,
-        pacs=pacs,
-        study=study,
-        store=store,
-        ray=ray,
-        view=view,
-        pixel_mm=DEMO_PIXEL_MM if demo else pixel_mm,
-        lang=lang,
-        notation=notation,
-        norms=norms,
-        specialists=specialists,
-        model=model,
-        base_url=base_url,
-        tasks=[task for task in ",".join(tasks or []).split(",") if task.strip()],
-        history=history,
-        grounding=grounding,
-        rationales=rationales,
-        wording=wording,
-        mirrored=mirrored,
-        masks=shared.boxes(masks),
-        adapter=adapter,
-        preset=preset,
-        device=device,
-        max_pixels=max_pixels,
-        max_tokens=max_tokens,
-        concurrency=concurrency,
-        cache=cache,
-    )
+    options = shared.options_of(context, ReadOptions)
+    options["tasks"] = [task for task in ",".join(tasks or []).split(",") if task.strip()]
+    if demo:
+        options["pixel_mm"] = DEMO_PIXEL_MM
     status = console.Status()
     job = ReadingJob(
         demo_case() if demo else paths or [],

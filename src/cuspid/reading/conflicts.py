@@ -13,7 +13,7 @@ from cuspid.reading.claims import ABSENCES, REPLACEMENTS, apparent_side, is_per_
 
 CONFLICT_CODES = ("conflict_answers", "conflict_measured", "conflict_outlined")
 
-_Placed = list[tuple[ImageReport, Finding]]
+_Findings = list[tuple[ImageReport, Finding]]
 
 
 class _Incompatible(BaseModel):
@@ -31,11 +31,11 @@ def conflicts_in(images: list[ImageReport]) -> list[Coded]:
     return [*_pairs(counted), *_against_tracing(counted), *_missing_but_outlined(images)]
 
 
-def _saying(counted: _Placed, task: str, answer: str) -> list[ImageReport]:
+def _saying(counted: _Findings, task: str, answer: str) -> list[ImageReport]:
     return [image for image, own in counted if (own.task, own.answer) == (task, answer)]
 
 
-def _pairs(counted: _Placed) -> Iterator[Coded]:
+def _pairs(counted: _Findings) -> Iterator[Coded]:
     for (task, answer), (other_task, other_answer) in _rules().pairs:
         met = product(_saying(counted, task, answer), _saying(counted, other_task, other_answer))
         sided = is_per_side(task) and is_per_side(other_task)
@@ -53,7 +53,7 @@ def _pairs(counted: _Placed) -> Iterator[Coded]:
                 break
 
 
-def _against_tracing(counted: _Placed) -> Iterator[Coded]:
+def _against_tracing(counted: _Findings) -> Iterator[Coded]:
     for task in _rules().measured:
         denied = any(image.landmarks for image in _saying(counted, task, "no"))
         photos = [image for image in _saying(counted, task, "yes") if not image.landmarks]

@@ -229,7 +229,8 @@ class _Sitting:
 def _rationale(reply: Reply) -> str:
     """The model's own words. An ellipsis shows where they were cut."""
     text = reply.text.strip()
-    return text[:MAX_RATIONALE] + "…" * (reply.cut_off or len(text) > MAX_RATIONALE)
+    is_cut = reply.cut_off or len(text) > MAX_RATIONALE
+    return text[:MAX_RATIONALE] + "…" if is_cut else text
 
 
 def _warn_of_conflicts(image: ImageReport, findings: list[Finding]) -> None:

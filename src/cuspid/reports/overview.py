@@ -25,7 +25,7 @@ class SummaryRow:
 
 
 @dataclass(frozen=True)
-class Overview:
+class WordedSummary:
     rows: list[SummaryRow]
     verdict: str
     """What stands in place of the rows, if there are none."""
@@ -47,7 +47,7 @@ class Overview:
         return {heading: names for heading, names in doubts.items() if names} | self.lists
 
 
-def overview(report: Report, say: Phrases) -> Overview:
+def overview(report: Report, say: Phrases) -> WordedSummary:
     answered = [item for item in report.summary if item.answer != "failed"]
     rows = [summary_row(item, say) for item in sorted(answered, key=_rank) if _has_row(item)]
     uncertain = [_in_doubt(item, say) for item in answered if not _has_row(item)]
@@ -66,7 +66,7 @@ def overview(report: Report, say: Phrases) -> Overview:
         verdict = say("nothing_flagged")
     else:
         verdict = say("nothing_found" if denied else "nothing_assessed")
-    return Overview(
+    return WordedSummary(
         rows=rows,
         verdict="" if rows else verdict,
         uncertain=uncertain,
@@ -96,13 +96,13 @@ def summary_line(item: SummaryItem, say: Phrases, *further: str) -> str:
     return wording.bracketed(line, [*row.remarks, *further], say)
 
 
-def finding_lines(summary: Overview, say: Phrases) -> list[str]:
+def finding_lines(summary: WordedSummary, say: Phrases) -> list[str]:
     """What was found or is in doubt, as plain text."""
     lines = [summary_line(row.item, say) for row in summary.rows] or [summary.verdict]
     return lines + doubt_lines(summary, say)
 
 
-def doubt_lines(summary: Overview, say: Phrases) -> list[str]:
+def doubt_lines(summary: WordedSummary, say: Phrases) -> list[str]:
     if not summary.uncertain:
         return []
     return [say("line", head=say("answer_uncertain"), text=say.join(summary.uncertain))]

@@ -1,6 +1,7 @@
 """Two cases, compared as two visits of one patient."""
 
 import filecmp
+from itertools import product
 
 from pydantic import BaseModel
 
@@ -8,7 +9,6 @@ from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import DENTIST, ImageReport
 from cuspid.reports.changes import FindingChange, MeasureChange, finding_changes, measure_changes
 from cuspid.workspace.case_reading import OpenCase, OpenImage
-from cuspid.workspace.correcting import Corrected
 
 
 class Changes(BaseModel):
@@ -17,34 +17,29 @@ class Changes(BaseModel):
 
 
 def changes_between(earlier: OpenCase, later: OpenCase, say: Phrases) -> Changes:
-    before, after = _judged(earlier, later), _judged(later, earlier)
+    before = [result.report for _, result in earlier.read]
+    after = [result.report for _, result in later.read]
+    for old, new in product(range(len(before)), range(len(after))):
+        first, second = earlier.read[old][0], later.read[new][0]
+        if before[old].view == after[new].view and _is_same(first, second):
+            renumbered = first.corrections.numbers and not second.corrections.numbers
+            shared, other = (before[old], after[new]) if renumbered else (after[new], before[old])
+            before[old], after[new] = (
+                _joined(shared, other, own) for own in (before[old], after[new])
+            )
     return Changes(
         findings=finding_changes(before, after, say), measurements=measure_changes(before, after)
     )
 
 
-def _judged(case: OpenCase, other: OpenCase) -> list[ImageReport]:
-    """Where both cases hold the same image, what a dentist said of it in one holds in both."""
-    images = []
-    for image, result in case.read:
-        twin = next((own for opened, own in other.read if _is_same(image, opened)), None)
-        images.append(_with_verdicts(result, twin) if twin else result.report)
-    return images
-
-
 def _is_same(image: OpenImage, other: OpenImage) -> bool:
-    turned_alike = (image.setup.flipped, image.setup.turns) == (
-        other.setup.flipped,
-        other.setup.turns,
-    )
-    return turned_alike and filecmp.cmp(image.path, other.path, shallow=False)
+    poses = {(own.setup.flipped, own.setup.turns) for own in (image, other)}
+    return len(poses) == 1 and filecmp.cmp(image.path, other.path, shallow=False)
 
 
-def _with_verdicts(result: Corrected, twin: Corrected) -> ImageReport:
-    """A verdict that a dentist entered goes before a model's answer, accepted or not."""
-    findings = {finding.task: finding for finding in result.report.findings}
-    for finding in twin.report.findings:
-        own = findings.get(finding.task)
-        if finding.source == DENTIST and not (own and own.source == DENTIST):
-            findings[finding.task] = finding
-    return result.report.model_copy(update={"findings": list(findings.values())})
+def _joined(shared: ImageReport, other: ImageReport, own: ImageReport) -> ImageReport:
+    """One file has one reading, `shared`. A dentist's verdicts go before it, `own`'s first."""
+    findings = {finding.task: finding for finding in shared.findings}
+    for image in (other, own):
+        findings |= {f.task: f for f in image.findings if f.source == DENTIST}
+    return own.model_copy(update={"findings": list(findings.values()), "teeth": shared.teeth})
