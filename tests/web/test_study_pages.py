@@ -11,6 +11,7 @@ from web_server import TABLET, WebServer, watched_page
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=60_000)
+PHONE = {"width": 390, "height": 844}
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +26,9 @@ def served(tmp_path_factory):
     keys = {"items": "lists.csv", "models": {"m": "lists.csv"}, "readers": {"senior": ["王医生"]}}
     keys |= {"arms": ["answer"], "answer_first": True, "language": "zh", "repeat": 0}
     make_study(folder, into=studies / "twice", **keys)
+    keys = {"arms": ["alone", "rating"], "repeat": 0, "shared": 0, "readers": {"junior": 3}}
+    keys["dimensions"] = [{"name": "clarity", "scale": [0, 10]}, {"name": "tone", "scale": [-2, 2]}]
+    make_study(folder, 3, into=studies / "wide", **keys)
     with WebServer(folder / "ws") as server:
         yield server
 
@@ -85,6 +89,63 @@ def test_a_reader_goes_through_every_arm(browser, served, reader, answer):
             assert given.comments == {MODELS[1]: "Poor, 1 of 5"}
         else:
             assert (given.answer, given.confidence, given.complexity) == (truth_of(slot.item), 4, 2)
+
+
+def checked(page):
+    return [box.get_attribute("value") for box in page.locator("form input:checked").all()]
+
+
+def test_a_key_never_changes_what_was_clicked_or_skips_instructions(browser, served):
+    study, link = link_of(served, 0, "wide")
+    with watched_page(browser, link) as page:
+        expect(page.locator(".notice")).to_contain_text("Part 1 of 2. It has 1 of your 2 items.")
+        page.get_by_role("button", name="Start").click()
+        opened(page, 1)
+        page.get_by_text("Yes", exact=True).click()
+        page.keyboard.type("2")
+        assert checked(page) == ["yes", "2"]
+        page.get_by_text("No", exact=True).click()
+        page.keyboard.type("31")
+        assert checked(page) == ["no", "2", "3"]
+        page.keyboard.press("Backspace")
+        page.keyboard.type("5\n")
+        expect(page.locator("h1")).to_have_text("Rating responses")
+        page.keyboard.type("\n \n")
+        expect(page.locator("header")).to_contain_text("Part 2 of 20 of 1 done(1 of 2 in all)")
+        assert not page.locator(".notice button:focus").count()
+        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+        opened(page, 2)
+        page.keyboard.type("10-21 0")
+        assert checked(page) == ["10", "-2", "1", "0"]
+        page.keyboard.press("Enter")
+        expect(page.locator("h1")).to_have_text("All done. Thank you.")
+    answer, rated = (given for slot, given in study.responses().items() if slot.reader == 0)
+    assert (answer.answer, answer.confidence, answer.complexity) == ("no", 2, 5)
+    assert {tuple(marks.values()) for marks in rated.ratings.values()} == {(10, -2), (1, 0)}
+
+
+def test_marks_and_comments_outlive_a_closed_tab_and_fit_a_phone(browser, served):
+    study, link = link_of(served, 1, "wide")
+    with watched_page(browser, link) as page:
+        page.get_by_role("button", name="Start").click()
+        by_keyboard(page, opened(page, 1))
+        page.get_by_role("button", name="Start").click()
+        opened(page, 2)
+        page.keyboard.type("7")
+        page.locator("textarea").last.click()
+        page.keyboard.type("Part 2 is poor")
+        with page.expect_response(lambda sent: "is poor" in (sent.request.post_data or "")):
+            page.get_by_role("button", name="Pause").click()
+    with watched_page(browser, link, viewport=PHONE) as page:
+        page.get_by_role("button", name="Start").click()
+        opened(page, 2)
+        assert checked(page) == ["7"]
+        expect(page.locator("textarea").last).to_have_value("Part 2 is poor")
+        for part in page.locator("header > *, .viewer-stage, .choice, .submit").all():
+            box = part.bounding_box()
+            assert 0 <= box["x"] <= box["x"] + box["width"] <= PHONE["width"]
+    assert sum(slot.reader == 1 for slot in study.responses()) == 1
 
 
 def test_pauses_idleness_and_a_closed_tab_are_not_counted(browser, served):
@@ -154,6 +215,6 @@ def test_the_organiser_sees_progress_and_the_report_and_a_reader_does_not(browse
         expect(page.locator("h1")).to_contain_text("This link does not work")
         page.request.get(served.url + entry_path(served.workspace / "studies"))
         page.goto(f"{served.url}/studies")
-        expect(page.locator("tr", has_text="junior-3")).to_contain_text("1/2")
+        expect(page.locator("tr", has_text="junior-3").first).to_contain_text("1/2")
         page.get_by_role("link", name="Report").first.click()
         expect(page.locator("#table-accuracy")).to_contain_text("Dentist alone")

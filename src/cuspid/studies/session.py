@@ -11,9 +11,9 @@ from pydantic import BaseModel, Field
 
 from cuspid.dental.conditions import Language
 from cuspid.errors import CuspidError
-from cuspid.studies.design import SCALE, Arm, BilingualText, Dimension, StudyModel
+from cuspid.studies.design import SCALE, Arm, BilingualText, Dimension, Name, StudyModel
 from cuspid.studies.records import ReaderResponse, Slot, StudyItem
-from cuspid.studies.store import IMAGES, Study, add_responses
+from cuspid.studies.store import IMAGES, Study, add_responses, keep_draft, stored_draft
 
 MAX_COMMENT = 5000
 
@@ -31,6 +31,16 @@ class BlindedResponse(BaseModel):
     text: str | None
 
 
+class Draft(StudyModel):
+    """What a reader has filled in and not yet submitted. Only their own page reads it."""
+
+    first: bool
+    """Whether it is of the answer that comes before the help."""
+    choices: dict[Name, Annotated[list[str], Field(max_length=200)]] = Field(max_length=200)
+    """By the name of the form's field."""
+    comments: list[Annotated[str, Field(max_length=MAX_COMMENT)]] = Field(max_length=8)
+
+
 class ShownQuestion(BaseModel):
     images: int
     text: BilingualText
@@ -43,6 +53,7 @@ class ShownQuestion(BaseModel):
     responses: list[BlindedResponse]
     """The help, or what is to be rated."""
     dimensions: list[Dimension]
+    draft: Draft | None
 
 
 class Screen(BaseModel):
@@ -55,6 +66,9 @@ class Screen(BaseModel):
     answer_first: bool
     done: int
     total: int
+    parts: int
+    """The number of arms in which the reader has items."""
+    part: int | None = None
     step: int | None = None
     """None when all is done."""
     arm: Arm | None = None
@@ -66,6 +80,10 @@ class Screen(BaseModel):
 class Time(StudyModel):
     seconds: float = Field(ge=0, allow_inf_nan=False)
     """On this step so far, without pauses."""
+
+
+class Interim(Time):
+    draft: Draft | None = None
 
 
 class FirstAnswer(Time):
@@ -110,12 +128,14 @@ class ReaderSession:
         with self.study.database(writing=opened) as db:
             rows = db.execute(
                 "SELECT arm, count(saved), count(*) FROM slots LEFT JOIN responses "
-                "USING (reader, arm, item, repeat) WHERE reader = ? GROUP BY arm",
+                "USING (reader, arm, item, repeat) WHERE reader = ? GROUP BY arm "
+                "ORDER BY min(step)",
                 (self.reader,),
             )
             counts = {arm: (done, total) for arm, done, total in rows}
             if (step := self._next(db)) and opened and step.opened is None:
                 self._keep(db, step, "opened", time.time())
+            draft = stored_draft(db, self.reader, step.number) if step and opened else None
         screen = Screen(
             reader=reader.name,
             language=reader.language,
@@ -124,11 +144,13 @@ class ReaderSession:
             answer_first=design.answer_first,
             done=sum(done for done, _ in counts.values()),
             total=sum(total for _, total in counts.values()),
+            parts=len(counts),
         )
         if step:
             screen.step, screen.arm = step.number, step.slot.arm
             screen.arm_done, screen.arm_total = counts[step.slot.arm]
-            screen.question = self._question(step) if opened else None
+            screen.part = list(counts).index(step.slot.arm) + 1
+            screen.question = self._question(step, draft) if opened else None
         return screen
 
     def image(self, number: int, index: int) -> Path:
@@ -138,10 +160,13 @@ class ReaderSession:
             raise CuspidError("This item has no such image.")
         return self.study.folder / IMAGES / images[index]
 
-    def keep_time(self, number: int, given: Time) -> None:
+    def keep_interim(self, number: int, given: Interim) -> None:
+        """Saves can overtake each other on their way. The reader's clock tells the later one."""
         with self.study.database(writing=True) as db:
             step = self._current(db, number)
             self._keep(db, step, "spent", step.seconds(given.seconds))
+            if given.draft and round(given.seconds, 3) >= step.spent:
+                keep_draft(db, self.reader, number, given.draft.model_dump_json())
 
     def give_first_answer(self, number: int, given: FirstAnswer) -> None:
         with self.study.database(writing=True) as db:
@@ -200,7 +225,7 @@ class ReaderSession:
             return models
         return [] if step.slot.arm == "alone" or self._wants_first_answer(step) else models[:1]
 
-    def _question(self, step: _Step) -> ShownQuestion:
+    def _question(self, step: _Step, draft: str | None) -> ShownQuestion:
         item, arm = step.item, step.slot.arm
         return ShownQuestion(
             images=len(item.images),
@@ -218,6 +243,7 @@ class ReaderSession:
                 for reply in map(item.replies.__getitem__, self._models(step))
             ],
             dimensions=self.study.design.dimensions if arm == "rating" else [],
+            draft=Draft.model_validate_json(draft) if draft else None,
         )
 
     def _rated(self, step: _Step, given: ReaderSubmission) -> ReaderResponse:

@@ -41,6 +41,11 @@ CREATE TRIGGER never_changed BEFORE UPDATE ON responses
 CREATE TRIGGER never_removed BEFORE DELETE ON responses
     BEGIN SELECT RAISE(ABORT, 'a submitted answer cannot be removed'); END;
 """
+# It is made at its first use, since a study of this format need not have it.
+_DRAFTS = """
+CREATE TABLE IF NOT EXISTS drafts (
+    reader INTEGER PRIMARY KEY, step INTEGER NOT NULL, content TEXT NOT NULL)
+"""
 
 
 @dataclass(frozen=True)
@@ -217,3 +222,15 @@ def add_responses(db: sqlite3.Connection, responses: Mapping[Slot, ReaderRespons
             for slot, response in responses.items()
         ),
     )
+
+
+def keep_draft(db: sqlite3.Connection, reader: int, step: int, content: str) -> None:
+    db.execute(_DRAFTS)
+    db.execute("REPLACE INTO drafts VALUES (?, ?, ?)", (reader, step, content))
+
+
+def stored_draft(db: sqlite3.Connection, reader: int, step: int) -> str | None:
+    """`db` must be open for writing."""
+    db.execute(_DRAFTS)
+    rows = db.execute("SELECT content FROM drafts WHERE reader = ? AND step = ?", (reader, step))
+    return next((str(content) for (content,) in rows), None)

@@ -11,11 +11,11 @@ from fastapi.responses import FileResponse, Response
 from cuspid.errors import CuspidError
 from cuspid.studies.session import (
     FirstAnswer,
+    Interim,
     NotCurrentError,
     ReaderSession,
     ReaderSubmission,
     Screen,
-    Time,
 )
 from cuspid.studies.store import studies_in
 from cuspid.web.guards import SESSION_COOKIE
@@ -62,8 +62,9 @@ def reader_routes(studies: Path) -> APIRouter:
         return Response(path.read_bytes(), media_type=kind)
 
     @routes.post("/api/steps/{step}/time")
-    def keep_time(own: Own, step: int, given: Time) -> None:
-        own.keep_time(step, given)
+    def keep_time(own: Own, step: int, given: Interim) -> None:
+        """The time so far, and with it what has been filled in."""
+        own.keep_interim(step, given)
 
     @routes.post("/api/steps/{step}/first-answer")
     def give_first_answer(own: Own, step: int, given: FirstAnswer) -> Screen:
