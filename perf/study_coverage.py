@@ -19,7 +19,7 @@ SCENARIOS = {
     "unlike-readers": Simulation(effects=Effects(reader_spread=2, case_spread=1.5), seed=2),
     "small": Simulation(juniors=5, seniors=4, items=300, seed=3),
 }
-TARGET = (0.93, 0.98)
+ACCEPTED_COVERAGE = (0.93, 0.98)
 """For each measure of the scenario `paper`."""
 
 
@@ -46,12 +46,12 @@ def main() -> int:
     parser.add_argument("scenarios", nargs="*", default=["paper"], help=", ".join(SCENARIOS))
     parser.add_argument("--studies", type=int, default=400)
     options = parser.parse_args()
-    missed = False
+    missed, (least, most) = False, ACCEPTED_COVERAGE
     for scenario in options.scenarios:
         print(f"\n{scenario}: {options.studies} simulated studies")
         for name, (coverage, bias) in measure(SCENARIOS[scenario], options.studies).items():
             print(f"  {name:28} covers {coverage:.1%}, bias {bias:+.2f} half-widths", flush=True)
-            missed |= scenario == "paper" and not TARGET[0] <= coverage <= TARGET[1]
+            missed |= scenario == "paper" and not least <= coverage <= most
     return int(missed)
 
 

@@ -1,5 +1,7 @@
 """Small cases whose figures can be worked out on paper."""
 
+import re
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -13,6 +15,7 @@ from cuspid.studies.analysis import BEFORE_HELP, OTHER_READERS, SAME_READER
 from cuspid.studies.importing import import_answers
 from cuspid.studies.readings import Key
 from cuspid.studies.report import StudyReport
+from cuspid.studies.simulation import Simulation, simulate_study
 from cuspid.studies.store import Study
 from study_files import MODELS, make_study, truth_of
 
@@ -157,3 +160,46 @@ def test_a_perfect_score_has_a_wide_interval_and_one_reader_has_none(readers):
     assert (estimate.low, estimate.high) == (
         approx((0.82, 1), abs=0.01) if readers.any() else (None, None)
     )
+
+
+@pytest.mark.parametrize("options", ["Yes|No", "No|Yes|Cannot tell", "是|否", "Present|Absent"])
+def test_yes_and_no_count_for_sensitivity_however_they_are_spelt(tmp_path, options):
+    items = [
+        {
+            "id": n,
+            "question": "Caries?",
+            "options": options,
+            "truth": truth_of(n),
+            "prediction": "y",
+        }
+        for n in range(4)
+    ]
+    items.append(items[0] | {"id": 9, "options": "Left|Right", "truth": "Left"})
+    table(tmp_path / "own.tsv", items)
+    study = make_study(tmp_path, items="own.tsv", models={"m": "own.tsv"}, arms=["alone"])
+    given = [{"reader": "junior-1", "item": n, "answer": truth_of(n == 1)} for n in range(4)]
+    import_answers(study, table(tmp_path / "given.tsv", given))
+    report = StudyReport(study)
+    found = {key: estimate.value for key, estimate in report.estimates.items()}
+    assert [found[Key(name, "alone", "junior")] for name in ("sensitivity", "specificity")] == [
+        0.5,
+        1,
+    ]
+    assert found[Key("model_sensitivity", model="m")] == 1
+    assert any("leave out 1 items" in warning for warning in report.warnings())
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_pilot_has_only_possible_intervals_and_axes(tmp_path, seed):
+    study = simulate_study(Simulation(juniors=4, seniors=4, items=16, seed=seed), tmp_path / "s")
+    report = StudyReport(study)
+    longest = max(response.seconds for response in report.responses.values())
+    limits = {"rating": (1, 5), "rating_lead": (-4, 4), "seconds": (0, 10 * longest)}
+    limits["time_change"] = (-1, 100)
+    for key, estimate in report.estimates.items():
+        least, most = limits.get(key.measure, (-1, 1))
+        assert estimate.low is None or least <= estimate.low <= estimate.high <= most, key
+    ticks = re.findall(r'fill="#4c5867">([^<]+)</text>', report.page())
+    shares = [float(tick[:-1]) for tick in ticks if tick.endswith("%")]
+    assert (min(shares), max(shares)) == (-100, 100)
+    assert max(float(tick) for tick in ticks if not tick.endswith("%")) < 3 * longest

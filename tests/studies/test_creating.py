@@ -165,7 +165,7 @@ def test_a_lost_image_or_answer_stops_it_and_a_study_is_never_overwritten(tmp_pa
     design.write_text(design.read_text() + "drop_incomplete: true\n")
     study, warnings = create_study(design, studies / "pilot")
     assert len(study.items) == 10 and [w[:10] for w in warnings] == ["Left out 1"] * 2
-    with pytest.raises(CuspidError, match="in use already"):
+    with pytest.raises(CuspidError, match="is not empty"):
         create_study(design, studies / "pilot")
 
 

@@ -8,6 +8,7 @@ import typer
 from cuspid.cli import console
 from cuspid.cli.data.common import Json, Seed, say, say_json, say_table
 from cuspid.cli.serve import PORT, WorkspaceFolder
+from cuspid.cli.shared import Encoding
 from cuspid.errors import CuspidError
 
 if TYPE_CHECKING:
@@ -67,12 +68,14 @@ def create(
     name: Annotated[str | None, typer.Option(help="By default, that of the design file.")] = None,
     workspace: WorkspaceFolder = None,
     out: Folder = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Allocate items to readers, and make their links."""
     from cuspid.studies.creating import create_study
 
+    folder = out or _new(name or design.stem, workspace)
     with console.Meter() as meter:
-        study, warnings = create_study(design, out or _new(name or design.stem, workspace), meter)
+        study, warnings = create_study(design, folder, meter, encoding)
     loads = [sum(total for _, total in s.arms.values()) for s in study.standings()]
     each = " to ".join(map(str, sorted({min(loads), max(loads)})))
     say(
@@ -126,9 +129,11 @@ def links(
     ]
     if as_json:
         say_json(rows)
-    for row in [] if as_json else rows:
-        say("  ".join(row.values()))
-    _warn([] if study.is_open else [f"{study.name} is closed, so these links do not work."])
+    else:
+        for row in rows:
+            say("  ".join(row.values()))
+    if not study.is_open:
+        _warn([f"{study.name} is closed, so these links do not work."])
 
 
 @app.command()
@@ -160,7 +165,7 @@ def progress(name: Name, workspace: WorkspaceFolder = None, as_json: Json = Fals
         [s.reader.name, s.reader.level, *(f"{n}/{total}" for n, total in s.arms.values())]
         for s in standings
     ]
-    say(study.design.title + " (simulated)" * bool(study.simulated), "bold")
+    say(study.design.title + (" (simulated)" if study.simulated else ""), "bold")
     say_table([["Reader", "Level", *study.design.arms], *rows])
 
 
@@ -200,11 +205,12 @@ def import_table(
     name: Name,
     table: Annotated[Path, typer.Argument(help="CSV or Excel: reader, item, arm, answer, ...")],
     workspace: WorkspaceFolder = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Add answers or ratings that were collected elsewhere."""
     from cuspid.studies.importing import import_answers
 
-    result = import_answers(_study(name, workspace), table)
+    result = import_answers(_study(name, workspace), table, encoding)
     counts = {
         "outside the allocation": result.unallocated,
         "stored already": result.known,

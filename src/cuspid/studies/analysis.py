@@ -8,13 +8,17 @@ import numpy as np
 
 from cuspid.stats.multireader import Array, Mean, ReaderEstimate, Scale, mean_of
 from cuspid.studies.consistency import consistency
-from cuspid.studies.design import ARMS, SCALE
+from cuspid.studies.design import ARMS, SCALE, Design
 from cuspid.studies.readings import Entries, Estimates, Key, Layout, Readings, matching, sizes_of
 
 BEFORE_HELP = "the same reader, just before the help"
 SAME_READER = "the same reader, alone"
 OTHER_READERS = "other readers of the level, alone"
 
+MAX_TIME_FACTOR = 10
+"""An interval of time that reaches more than this many times its estimate says nothing."""
+
+_DIFFERENCES_OF_SHARES = ("accuracy_change", "level_gap", "model_lead")
 _ON_TRUTH = {"sensitivity": "yes", "specificity": "no"}
 
 
@@ -32,7 +36,7 @@ def analyse(readings: Readings) -> Estimates:
             estimates.update(_model_against_readers(arm, own))
             estimates.update(_turned(arm, own, readings.in_arm("alone")))
     estimates.update(_between({arm: own for arm, own in arms.items() if arm != "rating"}))
-    return estimates
+    return {key: _possible(key, estimate, design) for key, estimate in estimates.items()}
 
 
 def _each(key: Key, means: dict[str, Mean], scale: Scale) -> Entries:
@@ -163,12 +167,24 @@ def _turned(arm: str, own: Readings, alone: Readings) -> Entries:
     yield from shares(OTHER_READERS, own.where(later), alone.right[earlier], alone.reader[earlier])
 
 
-def _within(estimate: ReaderEstimate, worst: int, best: int) -> ReaderEstimate:
+def _possible(key: Key, estimate: ReaderEstimate, design: Design) -> ReaderEstimate:
+    """With few readers or cases, Student's t runs far past what a measure can be."""
     if estimate.low is None or estimate.high is None:
         return estimate
-    return replace(
-        estimate, low=max(estimate.low, float(worst)), high=min(estimate.high, float(best))
-    )
+    if key.measure in ("seconds", "time_change"):
+        base = 1 if key.measure == "time_change" else 0  # a change of -0.2 is a ratio of 0.8
+        bounded = base + estimate.high <= MAX_TIME_FACTOR * (base + estimate.value)
+        return estimate if bounded else replace(estimate, low=None, high=None)
+    if key.measure in _DIFFERENCES_OF_SHARES:
+        least, most = -1, 1
+    elif key.measure in ("rating", "rating_lead"):
+        least, most = next(own.scale for own in design.dimensions if own.name == key.dimension)
+        if key.measure == "rating_lead":
+            least, most = least - most, most - least
+    else:
+        return estimate
+    low, high = max(estimate.low, float(least)), min(estimate.high, float(most))
+    return replace(estimate, low=low, high=high)
 
 
 def _ratings(own: Readings) -> Entries:
@@ -177,8 +193,7 @@ def _ratings(own: Readings) -> Entries:
         marks = {model: own.marks[:, place, column] for place, model in enumerate(design.models)}
         for model, given in marks.items():
             key = Key("rating", "rating", model=model, dimension=dimension.name)
-            for named, estimate in _each(key, own.means(given), "plain"):
-                yield named, _within(estimate, *dimension.scale)
+            yield from _each(key, own.means(given), "plain")
         for first, second in combinations(marks, 2):
             key = Key("rating_lead", "rating", model=first, dimension=dimension.name, versus=second)
             yield from _each(key, own.means(marks[first] - marks[second]), "difference")

@@ -14,11 +14,15 @@ from cuspid.vlm.parsing.options import parse_option
 from cuspid.vlm.parsing.sections import answer_text, normalise
 
 _OTHER_SPELLINGS = {
-    "yes": ("y", "true", "1", "present", "positive", "有"),
-    "no": ("n", "false", "0", "absent", "negative", "无"),
+    "yes": ("1",),
+    "no": ("0",),
     "I": ("1", "class 1"),
     "II": ("2", "class 2"),
     "III": ("3", "class 3"),
+}
+_YES_NO_WORDS = {
+    "yes": {"yes", "y", "true", "present", "positive", "是", "是的", "有", "存在", "阳性", "正确"},
+    "no": {"no", "n", "false", "absent", "negative", "否", "不是", "无", "没有", "阴性", "错误"},
 }
 _NOTHING = (NONE, "normal", "no", "[]", "无", "正常", "否")
 
@@ -41,6 +45,18 @@ def _spelling(text: str) -> str:
     return re.sub(r"[\s'\"。!]|\.(?!\d)|(?<=\w)-(?=[a-z])", "", text)
 
 
+def yes_no_keys(item: StudyItem) -> dict[str, str]:
+    """The keys of the options that say `yes` and `no`, however spelt. Empty unless it has both."""
+    keys = {}
+    for (answer, words), digit in zip(_YES_NO_WORDS.items(), "10", strict=True):
+        spellings = words | {digit} if len(item.options) == 2 else words  # else digits are grades
+        own = [key for key, text in item.options.items() if _spelling(text.en) in spellings]
+        if len(own) != 1 or item.multiple:
+            return {}
+        keys[answer] = own[0]
+    return keys
+
+
 def _key(item: StudyItem, text: str) -> str | None:
     if text in item.options:
         return text
@@ -52,7 +68,10 @@ def _key(item: StudyItem, text: str) -> str | None:
     ):
         if keys := [key for key in item.options if wanted in map(_spelling, spellings(key))]:
             return keys[0] if len(keys) == 1 and wanted else None
-    return condition_named(text) if item.multiple else None
+    if item.multiple:
+        return condition_named(text)
+    said = (answer for answer, words in _YES_NO_WORDS.items() if wanted in words)
+    return yes_no_keys(item).get(next(said, ""))
 
 
 def typed_answer(item: StudyItem, text: str) -> str | None:
@@ -79,8 +98,8 @@ def stated_answer(item: StudyItem, reply: str) -> str | None:
         value = parse_answer(reply, item.task).value
     elif item.options.keys() == photo_classes().keys():
         value = parse_classes(reply).value
-    elif item.options.keys() == {"yes", "no"}:
-        value = parse_yes_no(reply, task="").value
+    elif len(item.options) == 2 and "A" not in item.options and (keys := yes_no_keys(item)):
+        value = keys.get(str(parse_yes_no(reply, task="").value))
     elif item.multiple:
         return typed_answer(item, answer_text(reply).partition("\n")[0][:500])
     else:

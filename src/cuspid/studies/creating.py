@@ -1,15 +1,14 @@
 """From a design file to a study's folder."""
 
 import secrets
-import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
 
 from cuspid.datasets.questions import ImageSource
 from cuspid.dental.conditions import Language, conditions, plain
 from cuspid.errors import CuspidError
+from cuspid.files import new_folder
 from cuspid.imaging.picture import UnreadableImageError
 from cuspid.imaging.raster import save_raster
 from cuspid.jobs.progress import Progress, silent
@@ -30,28 +29,19 @@ _LANGUAGES: dict[str, Language] = {"en": "en", "english": "en", "zh": "zh", "chi
 _LANGUAGES |= {"zhcn": "zh", "中文": "zh"}
 
 
-@contextmanager
-def new_folder(folder: Path) -> Iterator[Path]:
-    """Yield a scratch folder that becomes `folder` if the block succeeds."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise CuspidError(f"{folder} is in use already. Choose another name; nothing was changed.")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
-        (inner := Path(scratch, "study")).mkdir()
-        yield inner
-        if folder.exists():
-            folder.rmdir()
-        inner.rename(folder)
+def create_study(
+    path: Path, folder: Path, progress: Progress = silent, encoding: str = "utf-8"
+) -> tuple[Study, list[str]]:
+    """The study that the design file describes, and warnings for its organiser.
 
-
-def create_study(path: Path, folder: Path, progress: Progress = silent) -> tuple[Study, list[str]]:
-    """The study that the design file describes, and warnings for its organiser."""
+    `encoding` is that of the CSV tables that the design names.
+    """
     design = load_design(path)
     check_masks(design.masks)
-    readers = readers_of(design, path.parent)
-    source = load_items(design, path.parent)
+    readers = readers_of(design, path.parent, encoding)
+    source = load_items(design, path.parent, encoding)
     items = [item for item, _ in source.chosen]
-    add_replies(design, path.parent, source.benchmark, items)
+    add_replies(design, path.parent, source.benchmark, items, encoding)
     sources = {item.id: question.images for item, question in source.chosen}
     items, warnings = _complete(design, items, sources)
     items = sampled(items, design.sample, design.seed)
@@ -84,9 +74,9 @@ def check_size(design: Design, items: int, readers: list[StudyReader]) -> None:
         raise CuspidError(f"The study would need over {MAX_SHOWINGS:,} readings. Use fewer items.")
 
 
-def readers_of(design: Design, folder: Path) -> list[StudyReader]:
+def readers_of(design: Design, folder: Path, encoding: str = "utf-8") -> list[StudyReader]:
     if isinstance(design.readers, str):
-        readers = list(_listed_readers(folder / design.readers, design.language))
+        readers = list(_listed_readers(folder / design.readers, design.language, encoding))
     else:
         readers = [
             StudyReader(name, level, design.language)
@@ -108,9 +98,12 @@ def readers_of(design: Design, folder: Path) -> list[StudyReader]:
     return readers
 
 
-def _listed_readers(path: Path, usual: Language) -> Iterator[StudyReader]:
+def _listed_readers(path: Path, usual: Language, encoding: str) -> Iterator[StudyReader]:
     table = read_table(
-        path, lambda keys: "level" in keys and not keys.isdisjoint(READER_KEYS), "name and level"
+        path,
+        lambda keys: "level" in keys and not keys.isdisjoint(READER_KEYS),
+        "name and level",
+        encoding,
     )
     levels: dict[str, str] = {}
     for row in table.rows:

@@ -30,7 +30,7 @@ class ImportedResponses:
     warnings: list[str] = field(default_factory=list)
 
 
-def import_answers(study: Study, path: Path) -> ImportedResponses:
+def import_answers(study: Study, path: Path, encoding: str = "utf-8") -> ImportedResponses:
     """Store all of a table, or nothing. What is stored already never changes."""
     if study.simulated:
         raise CuspidError(f"{study.name} is simulated, and takes no real answers.")
@@ -38,6 +38,7 @@ def import_answers(study: Study, path: Path) -> ImportedResponses:
         path,
         lambda keys: not (keys.isdisjoint(READER_KEYS) or keys.isdisjoint(ID_KEYS)),
         "reader and item",
+        encoding,
     )
     sheet = _Sheet(study, "repeat" in table.headings)
     result = ImportedResponses(blank_rows=sum(not sheet.add(row) for row in table.rows))

@@ -32,7 +32,7 @@ class ItemSource:
     chosen: list[tuple[StudyItem, Question]]
 
 
-def load_items(design: Design, folder: Path) -> ItemSource:
+def load_items(design: Design, folder: Path, encoding: str) -> ItemSource:
     """Paths in the design start from `folder`."""
     path = folder / design.items
     if design.suite:
@@ -45,6 +45,7 @@ def load_items(design: Design, folder: Path) -> ItemSource:
             path,
             lambda keys: not (keys.isdisjoint(ID_KEYS) or keys.isdisjoint(_TRUTH_KEYS)),
             "id and truth",
+            encoding,
         ).rows
         pairs = [_from_row(row, path.absolute().parent) for row in rows]
         benchmark = Benchmark(path, [question for _, question in pairs])

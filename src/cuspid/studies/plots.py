@@ -1,57 +1,87 @@
-"""Figures as dots with their intervals."""
+"""Estimates as dots with their intervals."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from cuspid.stats.multireader import ReaderEstimate
 from cuspid.studies.grids import ARM_NAMES, Tables
 from cuspid.studies.readings import Key
 
+Unit = Literal["share", "seconds", "marks"]
 Dot = tuple[str, str, ReaderEstimate]
 """Its row, its series and what it shows."""
 
 WIDTH, LEFT, RIGHT = 540, 170, 520
 MAX_ROWS = 80
+TIME_AXIS_FACTOR = 2
+"""An axis of time ends by this many times the longest estimate, so that the dots stay apart."""
 
 
 @dataclass(frozen=True)
 class Plot:
     name: str
     title: str
-    rows: dict[str, list[tuple[int, ReaderEstimate]]]
-    """By label, each dot with the place of its series."""
-    series: list[str]
+    rows: dict[str, list[tuple[str, ReaderEstimate]]]
+    """By label, each dot with the name of its series."""
+    series: dict[str, int]
+    """Each with the number of its colour."""
     ticks: list[float]
     percent: bool
 
     def x(self, value: float) -> float:
-        share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+        share = min((value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 1)
         return round(LEFT + share * (RIGHT - LEFT), 1)
 
     def written(self, value: float) -> str:
-        return f"{value * 100:.3g}%" if self.percent else f"{value:.4g}"
+        return f"{value * 100:.3g}%" if self.percent else f"{round(value, 2):,g}"
 
 
 def _ticks(low: float, high: float) -> list[float]:
-    span = max(high - low, 0.01)
+    span = high - low
     unit = 10 ** math.floor(math.log10(span / 6))
     step = next(unit * n for n in (1, 2, 5, 10) if span / (unit * n) <= 6)
     first = math.floor(low / step + 1e-9)
-    last = max(math.ceil(high / step - 1e-9), first + 1)
+    last = math.ceil(high / step - 1e-9)
     return [round(n * step, 9) for n in range(first, last + 1)]
 
 
-def _plot(name: str, title: str, dots: Iterable[Dot], *, percent: bool = True) -> Iterator[Plot]:
+def _axis(estimates: list[ReaderEstimate], unit: Unit, scale: tuple[int, int]) -> list[float]:
+    """The ticks. Marks get their whole scale, and nothing else starts below what is possible."""
+    if unit == "marks":
+        span = scale[1] - scale[0]
+        step = next(n for n in range(1, span + 1) if span % n == 0 and span / n <= 10)
+        return list(map(float, range(scale[0], scale[1] + 1, step)))
+    ends = [end for own in estimates for end in (own.value, own.low, own.high) if end is not None]
+    if unit == "seconds":
+        longest = max(own.value for own in estimates)
+        return _ticks(0, max(min(max(ends), TIME_AXIS_FACTOR * longest), 1))
+    low, high = min(ends), max(ends)
+    if high - low < 0.05:
+        low, high = max(low - 0.05, -1 if low < 0 else 0), min(high + 0.05, 1)
+    return _ticks(low, high)
+
+
+def _plot(
+    name: str,
+    title: str,
+    dots: Iterable[Dot],
+    unit: Unit = "share",
+    scale: tuple[int, int] = (0, 1),
+) -> Iterator[Plot]:
     """Nothing if there are no dots, or too many rows to read."""
-    rows: dict[str, list[tuple[int, ReaderEstimate]]] = {}
-    series: dict[str, int] = {}
-    ends: list[float] = []
-    for row, own, estimate in dots:
-        rows.setdefault(row, []).append((series.setdefault(own, len(series)), estimate))
-        ends += (end for end in (estimate.value, estimate.low, estimate.high) if end is not None)
+    rows: dict[str, list[tuple[str, ReaderEstimate]]] = {}
+    for row, name, estimate in dots:
+        rows.setdefault(row, []).append((name, estimate))
+    named = dict.fromkeys(name for own in rows.values() for name, _ in own)
+    arms = list(ARM_NAMES.values())
+    # An arm has one colour in every plot, whichever others the plot has.
+    order = dict.fromkeys([*arms, *named] if named.keys() & arms else named)
+    series = {name: colour for colour, name in enumerate(order) if name in named}
     if 0 < len(rows) <= MAX_ROWS:
-        yield Plot(name, title, rows, list(series), _ticks(min(ends), max(ends)), percent)
+        ticks = _axis([estimate for own in rows.values() for _, estimate in own], unit, scale)
+        yield Plot(name, title, rows, series, ticks, percent=unit == "share")
 
 
 def _arm(key: Key) -> str:
@@ -92,7 +122,7 @@ class Plots:
         dots += self._dots("model_accuracy", lambda key: key.model, lambda _: "Model")
         yield from _plot("accuracy", "Accuracy", dots)
         dots = self._dots("seconds", _level, self._answering)
-        yield from _plot("time", "Mean seconds for an item", dots, percent=False)
+        yield from _plot("time", "Mean seconds for an item", dots, "seconds")
 
     def models(self) -> Iterator[Plot]:
         layout = self.tables.layout
@@ -121,7 +151,12 @@ class Plots:
             for measure, name in (("accuracy", "Accuracy"), ("seconds", "Mean seconds")):
                 dots = sorted(self._dots(measure, _group, self._overall, by), key=lambda d: d[0])
                 title = f"{name} of all readers, by {by}"
-                yield from _plot(f"{measure}-by-{by}", title, dots, percent=measure == "accuracy")
+                yield from _plot(
+                    f"{measure}-by-{by}",
+                    title,
+                    dots,
+                    "share" if measure == "accuracy" else "seconds",
+                )
 
     def consistency(self) -> Iterator[Plot]:
         for kind, title in (("self", "Self-consistency"), ("group", "Group consistency")):
@@ -135,6 +170,8 @@ class Plots:
     def ratings(self) -> Iterator[Plot]:
         everyone = self.tables.layout.shown_levels[-1]
         dots = self._dots(
-            "rating", lambda k: k.dimension * (k.level == everyone), lambda k: k.model
+            "rating", lambda k: k.dimension if k.level == everyone else "", lambda k: k.model
         )
-        yield from _plot("ratings", "Mean rating by all readers", dots, percent=False)
+        ends = [end for own in self.tables.layout.design.dimensions for end in own.scale]
+        scale = min(ends), max(ends)
+        yield from _plot("ratings", "Mean rating by all readers", dots, "marks", scale)

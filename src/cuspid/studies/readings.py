@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cuspid.stats.multireader import Array, Mean, ReaderEstimate, mean_of, pooled
+from cuspid.studies.answers import yes_no_keys
 from cuspid.studies.design import ALL_LEVELS, Design
 from cuspid.studies.records import ReaderResponse, Slot, StudyItem, StudyReader
 from cuspid.studies.store import Study
@@ -27,10 +28,12 @@ class Key(NamedTuple):
     versus: str = ""
 
 
-_YES_NO = {"yes", "no"}
-
 Estimates = dict[Key, ReaderEstimate]
 Entries = Iterator[tuple[Key, ReaderEstimate]]
+
+
+def _yes_or_no(item: StudyItem) -> str:
+    return next((answer for answer, key in yes_no_keys(item).items() if key == item.truth), "")
 
 
 def _coded(names: Iterable[str | None]) -> Array:
@@ -73,7 +76,7 @@ class Layout:
             np.array([places[item.task] for item in items]),
             _coded(item.case for item in items),
             np.array([item.multiple for item in items]),
-            np.array([item.truth if item.options.keys() == _YES_NO else "" for item in items]),
+            np.array(list(map(_yes_or_no, items))),
             np.array(
                 [[a == i.truth if i.options else None for a in own] for i, own in pairs], float
             ),
@@ -88,7 +91,7 @@ class Layout:
 
     @property
     def shown_levels(self) -> list[str]:
-        return self.levels + [ALL_LEVELS] * (len(self.levels) > 1)
+        return [*self.levels, ALL_LEVELS] if len(self.levels) > 1 else self.levels
 
 
 @dataclass(frozen=True)

@@ -22,10 +22,13 @@ _REPLY_KEYS = ("modelanswer", "prediction", "response", "answer")
 _RATIONALE_KEYS = ("modelrationale", "rationale", "reasoning")
 
 
-def add_replies(design: Design, folder: Path, benchmark: Benchmark, items: list[StudyItem]) -> None:
+def add_replies(
+    design: Design, folder: Path, benchmark: Benchmark, items: list[StudyItem], encoding: str
+) -> None:
     """An item that a model was not asked, or could not be asked, gets no reply from it."""
     stored = {
-        name: _stored(design, folder / path, benchmark) for name, path in design.models.items()
+        name: _stored(design, folder / path, benchmark, encoding)
+        for name, path in design.models.items()
     }
     names = _names_pattern([*design.models, *(label for label, _ in stored.values())], design.hide)
     for model, (_, texts) in stored.items():
@@ -39,11 +42,11 @@ def add_replies(design: Design, folder: Path, benchmark: Benchmark, items: list[
 
 
 def _stored(
-    design: Design, path: Path, benchmark: Benchmark
+    design: Design, path: Path, benchmark: Benchmark, encoding: str
 ) -> tuple[str, dict[str, tuple[str, str]]]:
     """The model's own name if it is stored, and by id the reply and any separate rationale."""
     if not (path.is_dir() or path.suffix.lower() in (".json", ".jsonl")):
-        return "", _from_table(path, benchmark)
+        return "", _from_table(path, benchmark, encoding)
     if not design.suite:
         raise CuspidError(
             f"{path} holds answers to a benchmark. Give it as 'items', with its 'suite'."
@@ -56,13 +59,14 @@ def _stored(
     }
 
 
-def _from_table(path: Path, benchmark: Benchmark) -> dict[str, tuple[str, str]]:
+def _from_table(path: Path, benchmark: Benchmark, encoding: str) -> dict[str, tuple[str, str]]:
     # In the items' own table, a column named "answer" may be the truth.
     keys = _REPLY_KEYS[:-1] if path.resolve() == benchmark.path.resolve() else _REPLY_KEYS
     table = read_table(
         path,
         lambda found: not (found.isdisjoint(ID_KEYS) or found.isdisjoint(keys)),
         "id and prediction",
+        encoding,
     )
     column = next(key for key in keys if key in table.headings)
     ids = Ids(question.id for question in benchmark.questions)

@@ -16,6 +16,7 @@ from cuspid.files import write_text
 from cuspid.reports.html import page_environment
 from cuspid.studies import exporting, plots
 from cuspid.studies.analysis import analyse
+from cuspid.studies.answers import yes_no_keys
 from cuspid.studies.design import ARMS
 from cuspid.studies.grids import Tables
 from cuspid.studies.known import true_values
@@ -69,10 +70,12 @@ class StudyReport:
             "study": ("The study", [self._progress()], [])
         }
         for name, title in _SECTIONS.items():
-            grids = [*getattr(self._tables, name)(), *([self._comments()] * (name == "ratings"))]
+            grids = list(getattr(self._tables, name)())
+            if name == "ratings":
+                grids.append(self._comments())
             parts[name] = title, grids, list(getattr(drawn, name)())
         parts["known"] = "Known effects", list(self._recovery()), []
-        mark = " (simulated)" * bool(self.study.simulated)
+        mark = " (simulated)" if self.study.simulated else ""
         sections = (
             StudySection(
                 name,
@@ -124,6 +127,15 @@ class StudyReport:
                 yield f"The level '{level}' has answers of one reader, which gives no interval."
             elif count < FEW_READERS:
                 yield f"The level '{level}' has answers of {count} readers: intervals are rough."
+        left_out = [
+            item for item in study.items if len(item.options) == 2 and not yes_no_keys(item)
+        ]
+        if left_out and design.diagnostic_arms:
+            options = " or ".join(text.en[:40] for text in left_out[0].options.values())
+            yield (
+                f"Sensitivity and specificity leave out {len(left_out)} items whose two options "
+                f"are not yes and no, such as {options}."
+            )
         if design.answer_first and len(design.diagnostic_arms) > 1:
             yield "Readers answered before seeing the help, so times with help hold both steps."
 
@@ -150,7 +162,7 @@ class StudyReport:
         if "rating" in study.design.arms:
             tidy["ratings"] = exporting.rating_rows(study, responses)
         tidy |= {f"judge/{stem}": rows for stem, rows in exporting.judge_tables(study, responses)}
-        mark = "\\textbf{Simulated results}\n\n" * bool(study.simulated)
+        mark = "\\textbf{Simulated results}\n\n" if study.simulated else ""
         for section in self.sections:
             for grid in section.grids:
                 tidy[f"tables/{grid.key}"] = iter(tables.as_csv(grid))

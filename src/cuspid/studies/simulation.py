@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel
 
+from cuspid.files import new_folder
 from cuspid.studies.allocation import allocate
 from cuspid.studies.answers import worded
-from cuspid.studies.creating import check_size, new_folder, readers_of
+from cuspid.studies.creating import check_size, readers_of
 from cuspid.studies.design import BilingualText, Design
 from cuspid.studies.population import DIMENSIONS, LEVELS, MODELS, RATING, TASKS, Effects, Population
 from cuspid.studies.readings import Layout, Readings

@@ -4,7 +4,7 @@ import re
 
 from cuspid.datasets.format import Item, Label, Note
 from cuspid.datasets.importers.names import ClassNames
-from cuspid.datasets.notes.meaning import NotedFinding, NoteMeaning, Unread, read_note
+from cuspid.datasets.notes.meaning import NO_TOOTH, NotedFinding, NoteMeaning, Unread, read_note
 from cuspid.datasets.notes.teeth import numbers_in, renumbered
 from cuspid.dental.conditions import conditions, plain
 from cuspid.dental.geometry import bounds
@@ -45,7 +45,9 @@ def meaning_of(note: Note, names: ClassNames) -> NoteMeaning:
         meaning = NoteMeaning()
         if condition := names.renamed[plain(note.text)]:
             teeth = [fdi for own in numbers_in(note.text, notation) for fdi in own.teeth or ()]
-            meaning.findings = [NotedFinding(condition, fdi, "present") for fdi in teeth or [None]]
+            meaning.findings = [
+                NotedFinding(condition, fdi, "present") for fdi in teeth or NO_TOOTH
+            ]
     else:
         meaning = read_note(note.text, notation)
     if not note.text:

@@ -14,6 +14,7 @@ from cuspid.datasets.notes.tokens import Token, tokens_in
 from cuspid.dental.conditions import Language
 from cuspid.dental.teeth import Notation, to_notation
 
+NO_TOOTH = (None,)
 _NEVER_DARK = {"tooth_fracture", "dental_spacing", "tooth_torsion", "tooth_misalignment"}
 """A dark colour beside these is something further, such as caries."""
 
@@ -97,7 +98,7 @@ def _findings(clause: Clause) -> Iterator[NotedFinding]:
         stance = said.stance
         if statement.link == "except" and statement.teeth_first and stance == "denied":
             stance = "present"  # "除36外未见龋坏"
-        for tooth in sorted(teeth) or [None]:
+        for tooth in sorted(teeth) or NO_TOOTH:
             yield NotedFinding(str(said.token.task), tooth, stance, said.token.answer, local)
 
 
