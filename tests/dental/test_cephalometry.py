@@ -36,6 +36,15 @@ def test_measures_that_need_apices_and_molars():
     assert values.keys() == ALL_MEASURES.keys() == default_norms().norms.keys()
 
 
+def test_the_measures_of_the_named_analyses():
+    values = measure(TRACED, 1.0)
+    assert values["FMA"] + values["IMPA"] + values["FMIA"] == pytest.approx(180)
+    steiner = ("ANB", "U1-NA angle", "L1-NB angle", "Interincisal angle")
+    assert sum(values[name] for name in steiner) == pytest.approx(180)
+    wanted = {"A-B plane": -4.48, "OP-FH": 8.53, "OP-SN": 15.96, "L1-OP": 21.54, "U1-APog": 5.10}
+    assert {name: values[name] for name in wanted} == pytest.approx(wanted, abs=0.01)
+
+
 def test_class_three_is_negative():
     values = measure(FACE | {"B-point": (75, 87), "Lower Incisor Tip": (77, 78)}, 1.0)
     assert max(values["ANB"], values["Overjet"], values["Overbite"]) < 0

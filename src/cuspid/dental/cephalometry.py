@@ -35,7 +35,7 @@ LANDMARKS = {
     "Articulare": "Ar",
 }
 
-# The ten more that OralGPT-Omni places, after the Aariz dataset. No built-in model does.
+# The ten more that OralGPT-Omni places, after the Aariz dataset.
 FURTHER_LANDMARKS = {
     "Pronasale": "Pn",
     "Ramus": "R",
@@ -48,6 +48,8 @@ FURTHER_LANDMARKS = {
     "Lower Incisor Apex": "LIA",
     "Soft Tissue Nasion": "N'",
 }
+
+SHORT_LABELS = LANDMARKS | FURTHER_LANDMARKS
 
 PIXEL_MM_RANGE = (0.005, 5)
 
@@ -98,8 +100,8 @@ def _at_nasion(f: Face, point: str) -> float:
 def _incisors(f: Face) -> complex:
     """Upper tip from lower tip: forward (real) and downward (imaginary).
 
-    The 19 landmarks give no occlusal plane, so the bisector of the palatal and mandibular
-    planes stands in for it.
+    The cusps are only estimated, so the bisector of the palatal and mandibular
+    planes stands in for the occlusal plane.
     """
     palate, mandible = f["ANS"] - f["PNS"], f["Me"] - f["Go"]
     return _along(f["UIT"] - f["LIT"], palate / abs(palate) + mandible / abs(mandible))
@@ -114,6 +116,11 @@ def _wits(f: Face) -> float:
     return _along(f["A"] - f["B"], f["UPM"] + f["LPM"] - f["UMT"] - f["LMT"]).real
 
 
+def _occlusal(f: Face) -> complex:
+    """The plane of Downs and Steiner: from between the molar cusps to between the incisor tips."""
+    return f["UIT"] + f["LIT"] - f["UMT"] - f["LMT"]
+
+
 @dataclass(frozen=True)
 class Measure:
     unit: Unit
@@ -126,6 +133,7 @@ MEASURES: dict[str, Measure] = {
     "ANB": Measure("deg", lambda f: _at_nasion(f, "A") - _at_nasion(f, "B")),
     "Facial angle": Measure("deg", lambda f: _between(f["Po"] - f["Or"], f["Pog"] - f["N"])),
     "Convexity": Measure("deg", lambda f: _turn(f["A"] - f["N"], f["Pog"] - f["A"])),
+    "A-B plane": Measure("deg", lambda f: _turn(f["B"] - f["A"], f["Pog"] - f["N"])),
     "FMA": Measure("deg", lambda f: _between(f["Or"] - f["Po"], f["Me"] - f["Go"])),
     "SN-GoGn": Measure("deg", lambda f: _between(f["N"] - f["S"], f["Gn"] - f["Go"])),
     "PP-MP": Measure("deg", lambda f: _between(f["ANS"] - f["PNS"], f["Me"] - f["Go"])),
@@ -141,6 +149,8 @@ MEASURES: dict[str, Measure] = {
     "Overbite": Measure("mm", lambda f: _incisors(f).imag),
     "U1-NA": Measure("mm", lambda f: _ahead_of(f, "UIT", "N", "A")),
     "L1-NB": Measure("mm", lambda f: _ahead_of(f, "LIT", "N", "B")),
+    "U1-APog": Measure("mm", lambda f: _ahead_of(f, "UIT", "A", "Pog")),
+    "Pog-NB": Measure("mm", lambda f: _ahead_of(f, "Pog", "N", "B")),
     "Upper lip": Measure("mm", lambda f: _ahead_of(f, "Ls", "Sn", "Pog'")),
     "Lower lip": Measure("mm", lambda f: _ahead_of(f, "Li", "Sn", "Pog'")),
 }
@@ -152,6 +162,12 @@ FURTHER_MEASURES: dict[str, Measure] = {
     "Interincisal angle": Measure(
         "deg", lambda f: _between(f["UIA"] - f["UIT"], f["LIA"] - f["LIT"])
     ),
+    "FMIA": Measure("deg", lambda f: _between(f["Or"] - f["Po"], f["LIT"] - f["LIA"])),
+    "U1-NA angle": Measure("deg", lambda f: _turn(f["UIT"] - f["UIA"], f["A"] - f["N"])),
+    "L1-NB angle": Measure("deg", lambda f: _turn(f["N"] - f["B"], f["LIT"] - f["LIA"])),
+    "L1-OP": Measure("deg", lambda f: 90 - _between(_occlusal(f), f["LIT"] - f["LIA"])),
+    "OP-SN": Measure("deg", lambda f: _turn(f["N"] - f["S"], _occlusal(f))),
+    "OP-FH": Measure("deg", lambda f: _turn(f["Or"] - f["Po"], _occlusal(f))),
     "Wits": Measure("mm", _wits),
 }
 ALL_MEASURES = MEASURES | FURTHER_MEASURES
@@ -159,12 +175,7 @@ ALL_MEASURES = MEASURES | FURTHER_MEASURES
 
 def measure(landmarks: Mapping[str, Point], pixel_mm: float | None) -> dict[str, float]:
     """Every measure that the landmarks support. Without a scale there are no millimetres."""
-    labels = LANDMARKS | FURTHER_LANDMARKS
-    face = {
-        labels[name]: complex(x, y) * (pixel_mm or 1)
-        for name, (x, y) in landmarks.items()
-        if name in labels
-    }
+    face = _face(landmarks, pixel_mm or 1)
     if _is_mirrored(face):
         face = {label: -point.conjugate() for label, point in face.items()}
     values = {}
@@ -175,6 +186,19 @@ def measure(landmarks: Mapping[str, Point], pixel_mm: float | None) -> dict[str,
             except (KeyError, ZeroDivisionError):  # a landmark is out of view, or two coincide
                 continue
     return values
+
+
+def faces_left(landmarks: Mapping[str, Point]) -> bool:
+    """Whether the head would face left once it is turned upright."""
+    return _is_mirrored(_face(landmarks, 1))
+
+
+def _face(landmarks: Mapping[str, Point], pixel_mm: float) -> Face:
+    return {
+        SHORT_LABELS[name]: complex(x, y) * pixel_mm
+        for name, (x, y) in landmarks.items()
+        if name in SHORT_LABELS
+    }
 
 
 def _is_mirrored(face: Face) -> bool:

@@ -1,25 +1,27 @@
 """Reading a lateral cephalogram: landmarks, measurements and what follows from them."""
 
-import math
-from statistics import NormalDist
-
 import numpy as np
 
-from cuspid.dental.cephalometry import ALL_MEASURES, LANDMARKS, measure
-from cuspid.dental.evidence import AgainstNorm, Coded, Evidence, coded
+from cuspid.dental.analyses import against_norm
+from cuspid.dental.cephalometry import ALL_MEASURES, LANDMARKS, Scale, measure
+from cuspid.dental.evidence import AgainstNorm, Evidence, coded
 from cuspid.dental.geometry import Point
 from cuspid.dental.norms import Norms
-from cuspid.dental.report import Finding, ImageReport, Measurement
+from cuspid.dental.report import BUILTIN, Finding, ImageReport, Measurement
+from cuspid.reading.cephalogram_scale import checked_scale, read_scale, scale_warnings
+from cuspid.reading.incisors import INCISOR_TASKS, as_probability, chance_above, incisor_findings
 from cuspid.reading.rating import rated
+from cuspid.reading.tooth_landmarks import shipped_fit, tooth_landmarks
 from cuspid.specialists.frames import Array
-from cuspid.specialists.landmarks import find_landmarks
+from cuspid.specialists.landmarks import Tracing, find_landmarks
 from cuspid.specialists.runtime import Specialists
 from cuspid.specialists.view import Pose
 
 MIN_SURENESS = 0.7
 MAX_MISFIT = 0.25
 SURE_LANDMARK = 0.75
-PLAUSIBLE_SN_MM = (50, 95)
+RULER_TOLERANCE = 0.05
+"""A stated scale that differs from the ruler's by more than this share gets a warning."""
 
 _CLASSES = {"within": "I", "high": "II", "low": "III"}
 JAW_TASKS = {
@@ -30,6 +32,17 @@ JAW_TASKS = {
 }
 
 
+def tracing_tasks() -> dict[str, bool]:
+    """The tasks beyond those that the landmark model was rated on, and if each is experimental."""
+    performance = shipped_fit().performance
+    incisors = {task: performance[task].is_experimental for task in INCISOR_TASKS}
+    return incisors | {"facial_profile": True}
+
+
+def trace(upright: Array, specialists: Specialists) -> Tracing:
+    return find_landmarks(upright, specialists["landmarks"], specialists["landmarks-fine"])
+
+
 def read_cephalogram(
     image: ImageReport,
     grey: Array,
@@ -38,22 +51,31 @@ def read_cephalogram(
     norms: Norms,
 ) -> bool:
     """Fill in `image`. False, leaving it alone, if no head in profile is found."""
-    coarse, fine = specialists["landmarks"], specialists["landmarks-fine"]
-    tries = {p: find_landmarks(p.undo(grey), coarse, fine) for p in pose.candidates}
-    pose = max(tries, key=lambda p: tries[p].sureness)
+    tries = {own: trace(own.undo(grey), specialists) for own in pose.candidates}
+    pose = max(tries, key=lambda own: tries[own].sureness)
     tracing = tries[pose]
     if tracing.sureness < MIN_SURENESS or tracing.misfit > MAX_MISFIT:
         return False
 
-    for name, point in tracing.points.items():
+    def restored(point: Point) -> Point:
         x, y = pose.restore(np.array(point), (image.width, image.height)).round(1).tolist()
-        image.landmarks[name] = (x, y)
-    pixel_mm = image.scale.pixel_mm if image.scale else None
-    image.measurements = compare(
-        image.landmarks, pixel_mm, norms, coarse.settings.get("errors", {})
-    )
-    findings = findings_from(image.measurements)
-    image.findings += [rated(finding, coarse) for finding in findings]
+        return x, y
+
+    fit, network = shipped_fit(), specialists["landmarks"]
+    teeth = tooth_landmarks(tracing.points, fit)
+    image.landmarks = {name: restored(point) for name, point in (tracing.points | teeth).items()}
+    stated, ruler = image.scale, read_scale(pose.undo(grey), tracing.points)
+    if ruler and not stated:
+        image.scale = ruler.model_copy(update={"marks": tuple(map(restored, ruler.marks))})
+    for finding in _measure(image, norms, fit.errors | network.settings.get("errors", {})):
+        if finding.task not in INCISOR_TASKS:
+            rated(finding, network)
+        elif "landmarks" in specialists.replaced:  # the figures are those of the shipped model
+            finding.experimental = True
+        else:
+            finding.performance = fit.performance[finding.task]
+            finding.experimental = finding.performance.is_experimental
+        image.findings.append(finding)
 
     image.warning_codes += map(coded, pose.notes)
     if tracing.faces_left:
@@ -63,25 +85,80 @@ def read_cephalogram(
     if unsure := [name for name, sure in tracing.confidence.items() if sure < SURE_LANDMARK]:
         image.warn("landmarks_unsure", names=unsure)
     image.warning_codes += scale_warnings(image)
+    if ruler and stated and abs(stated.pixel_mm / ruler.pixel_mm - 1) > RULER_TOLERANCE:
+        image.warn("scale_against_ruler", ruler=ruler.pixel_mm, stated=stated.pixel_mm)
+    if teeth:
+        image.warn("teeth_estimated")
     return True
 
 
-def scale_warnings(image: ImageReport) -> list[Coded]:
-    if image.scale is None:
-        return [coded("no_scale")]
-    keys = {"estimated": ["scale_estimated"], "at detector": ["scale_at_detector"]}
-    warnings = [coded(key) for key in keys.get(image.scale.basis, [])]
-    length = image.measurements.get("S-N")
-    if length and not PLAUSIBLE_SN_MM[0] <= length.value <= PLAUSIBLE_SN_MM[1]:
-        warnings.append(coded("scale_implausible", length=length.value))
-    return warnings
+def remeasure(
+    image: ImageReport, moved: dict[str, Point], scale: Scale | None, norms: Norms
+) -> None:
+    """Measure again, and answer again, after a dentist moved landmarks or set the scale."""
+    outdated = {warning.code for warning in scale_warnings(image)}
+    if scale:
+        image.scale = scale
+        outdated.add("scale_against_ruler")
+    if moved.keys() >= tooth_landmarks(image.landmarks, shipped_fit()).keys():
+        outdated.add("teeth_estimated")
+    image.landmarks |= moved
+    errors = {name: own.error for name, own in image.measurements.items() if own.error}
+    before = {finding.task: finding for finding in image.findings if finding.source == BUILTIN}
+    findings = []
+    for finding in _measure(image, norms, shipped_fit().errors | errors):
+        if old := before.get(finding.task):  # its figures hold for the model's own points
+            finding.experimental = old.experimental
+            finding.performance = None if moved.keys() & LANDMARKS else old.performance
+        if old or finding.task not in tracing_tasks():
+            findings.append(finding)
+    image.findings = [own for own in image.findings if own.source != BUILTIN] + findings
+    kept = [warning for warning in image.warning_codes if warning.code not in outdated]
+    image.warning_codes = kept + scale_warnings(image)
+    if "Wits" in image.measurements and any("Cusp" in name for name in moved):
+        image.warn("wits_plane")
 
 
-def compare(
-    landmarks: dict[str, Point], pixel_mm: float | None, norms: Norms, errors: dict[str, float]
-) -> dict[str, Measurement]:
-    """Measure, and set each value against its norm."""
-    return against_norms(measure(landmarks, pixel_mm), norms, errors)
+def _measure(image: ImageReport, norms: Norms, errors: dict[str, float]) -> list[Finding]:
+    """Fill in the measurements. Millimetres of an implausible scale are given, but not judged."""
+    scale = image.scale = checked_scale(image.scale, image.landmarks)
+    values = measure(image.landmarks, scale.pixel_mm if scale else None)
+    image.measurements = against_norms(values, norms, errors)
+    if scale and not scale.plausible:
+        for name, own in image.measurements.items():
+            if own.unit == "mm":
+                image.measurements[name] = against_norm(own, None)
+    trusted = scale.pixel_mm if scale and scale.plausible else None
+    jaws = findings_from(image.measurements)
+    incisors = incisor_findings(image.landmarks, trusted, norms, errors)
+    return [*jaws, *incisors, *_facial_profile(jaws, image.measurements)]
+
+
+def _facial_profile(jaws: list[Finding], measurements: dict[str, Measurement]) -> list[Finding]:
+    """The list of the four jaw positions that are present, if all four were answered."""
+    members = [finding for finding in jaws if finding.task in JAW_TASKS]
+    if len(members) < len(JAW_TASKS):
+        return []
+    present = [finding.task for finding in members if finding.answer == "yes"]
+    borderline = any(finding.borderline for finding in members)
+    angles = {
+        own.name: own
+        for finding in sorted(members, key=lambda finding: finding.borderline)
+        for own in finding.evidence
+        if isinstance(own, AgainstNorm)
+    }
+    evidence: list[Evidence] = [angles[name] for name in sorted(angles)]
+    if (convexity := measurements.get("Convexity")) and convexity.status:
+        shape = f"profile_{convexity.status}"
+        evidence.append(coded("ceph_profile", value=convexity.value, shape_phrase=shape))
+    profile = Finding(
+        task="facial_profile",
+        answer="uncertain" if borderline and not present else present,
+        evidence=evidence,
+        borderline=borderline,
+        experimental=True,
+    )
+    return [profile]
 
 
 def against_norms(
@@ -89,21 +166,18 @@ def against_norms(
 ) -> dict[str, Measurement]:
     measurements = {}
     for name, exact in values.items():
-        value, error = round(exact, 2), errors.get(name)
-        entry = Measurement(value=value, unit=ALL_MEASURES[name].unit, error=error)
-        if norm := norms.norms.get(name):
-            entry.norm, entry.status = norm, norm.side(value)
-            entry.deviation = round((value - norm.mean) / norm.sd, 2)
-            entry.borderline = min(abs(value - norm.low), abs(value - norm.high)) < (error or 0)
-        measurements[name] = entry
+        unit, error = ALL_MEASURES[name].unit, errors.get(name)
+        measured = Measurement(value=round(exact, 2), unit=unit, error=error)
+        measurements[name] = against_norm(measured, norms.norms.get(name))
     return measurements
 
 
 def side_chances(angle: Measurement) -> dict[str, float]:
     """That the true value lies below, above or within its norm, given the model's error."""
-    low, high = (angle.norm.low, angle.norm.high) if angle.norm else (-math.inf, math.inf)
-    spread = NormalDist(angle.value, max(angle.error or 0, 1e-6) * math.sqrt(math.pi / 2))  # its SD
-    below, above = spread.cdf(low), 1 - spread.cdf(high)
+    below = above = 0.0
+    if angle.norm:
+        below = chance_above(angle.norm.low - angle.value, angle.error or 0)
+        above = chance_above(angle.value - angle.norm.high, angle.error or 0)
     return {"low": below, "high": above, "within": 1 - below - above}
 
 
@@ -137,7 +211,7 @@ def findings_from(measurements: dict[str, Measurement]) -> list[Finding]:
             Finding(
                 task=task,
                 answer=answer,
-                probability=round(min(max(chances[side or angle.status], 0.01), 0.99), 3),
+                probability=as_probability(chances[side or angle.status]),
                 evidence=evidence,
                 borderline=borderline,
                 experimental=side is not None,

@@ -3,7 +3,7 @@
 from cuspid.dental.evidence import Coded, StoredText, coded
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import ImageReport
-from cuspid.reading.cephalogram import scale_warnings
+from cuspid.reading.cephalogram_scale import scale_warnings
 from cuspid.vlm.parsing.sections import split_sections
 from cuspid.workspace.schema import Json
 

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from cuspid.dental.cephalometry import LANDMARKS, Scale
+from cuspid.dental.cephalometry import Scale
 from cuspid.dental.conditions import conditions
 from cuspid.dental.evidence import coded
 from cuspid.dental.norms import Norms
 from cuspid.dental.report import DENTIST, NEGATIVE, Finding, ImageReport, Site
 from cuspid.dental.teeth import PERMANENT, arch_of, is_third_molar, regions_of
 from cuspid.errors import CuspidError
-from cuspid.reading.cephalogram import compare, findings_from, scale_warnings
+from cuspid.reading.cephalogram import remeasure
 from cuspid.reading.claims import ABSENCES, REPLACEMENTS
 from cuspid.workspace.records import Corrections, LabelSite, Review, answers_to
 
@@ -137,27 +137,11 @@ def _remove_missing(image: ImageReport, reviews: dict[str, Review]) -> None:
 
 
 def _remeasure(image: ImageReport, changes: Corrections, norms: Norms) -> None:
-    outdated = {warning.code for warning in scale_warnings(image)}
-    if changes.ruler:
-        image.scale = Scale(pixel_mm=changes.ruler.pixel_mm, basis="given")
-    if image.view != "lateral":
-        return
-    measured = {finding.task for finding in findings_from(image.measurements)}
-    before = {finding.task: finding for finding in image.findings}
-    errors = {name: own.error for name, own in image.measurements.items() if own.error}
-    image.landmarks |= changes.landmarks
-    pixel_mm = image.scale.pixel_mm if image.scale else None
-    image.measurements = compare(image.landmarks, pixel_mm, norms, errors)
-    image.findings = [finding for finding in image.findings if finding.task not in measured]
-    for finding in findings_from(image.measurements):
-        if old := before.get(finding.task):  # its figures hold for the model's own points
-            finding.experimental = old.experimental
-            finding.performance = None if changes.landmarks.keys() & LANDMARKS else old.performance
-        image.findings.append(finding)
-    kept = [warning for warning in image.warning_codes if warning.code not in outdated]
-    image.warning_codes = kept + scale_warnings(image)
-    if "Wits" in image.measurements:
-        image.warn("wits_plane")
+    scale = Scale(pixel_mm=changes.ruler.pixel_mm, basis="given") if changes.ruler else None
+    if image.view == "lateral":
+        remeasure(image, changes.landmarks, scale, norms)
+    else:
+        image.scale = scale
 
 
 def renumbered(

@@ -198,6 +198,15 @@ landmarks_unsure:
 no_scale:
   en: "The image has no scale, so only angles and ratios are given. For millimetres, use --pixel-mm."
   zh: "图像没有比例尺，仅给出角度和比值。如需毫米值，请使用 --pixel-mm。"
+scale_from_ruler:
+  en: "Millimetres come from the ruler or scale bar in the image: {count} marks over {span:g} mm. That makes S-N {length:.0f} mm long, a usual size."
+  zh: "毫米值取自图像中的标尺：{span:g} mm范围内的{count}个刻度。据此S-N长{length:.0f} mm，属常见大小。"
+scale_against_ruler:
+  en: "The ruler in the image gives {ruler:.3f} mm a pixel, but the stated {stated:.3f} mm was used."
+  zh: "图像中的标尺给出每像素{ruler:.3f} mm，但实际采用的是所给的{stated:.3f} mm。"
+teeth_estimated:
+  en: "The incisor apices and the cusps are estimated from the other landmarks, not seen in the image. Check them before using an incisor angle, the occlusal plane or Wits."
+  zh: "切牙根尖点和牙尖点由其他标志点推算，并非从图像中识别。使用切牙角度、𬌗平面或Wits值之前请先核对。"
 scale_estimated:
   en: "Millimetres are estimated from the detector's spacing and the stated magnification."
   zh: "毫米值根据探测器像素间距和标称放大率估算。"
@@ -321,6 +330,27 @@ ceph_borderline:
 ceph_clear:
   en: "That is further from the cut-off than the measurement error ({error:.1f}{unit})."
   zh: "该值与界值之差大于测量误差（{error:.1f}{unit}）。"
+ceph_sign:
+  en: "{name} is {value:.1f} mm. Below zero means {task}."
+  zh: "{name}为{value:.1f} mm，小于零即为{task}。"
+ceph_share_below_zero:
+  en: "There is no usable scale, but the sign needs none. {name} is {share:.1%} of the length S-N, and below zero means {task}."
+  zh: "没有可用的比例尺，但正负号不依赖比例。{name}为S-N长度的{share:.1%}，小于零即为{task}。"
+ceph_share_above_norm:
+  en: "There is no usable scale. {name} is {share:.1%} of the length S-N; in a head of usual size, {task} begins at {limit:.1%}."
+  zh: "没有可用的比例尺。{name}为S-N长度的{share:.1%}；头颅大小一般时，超过{limit:.1%}即为{task}。"
+ceph_share_borderline:
+  en: "That is too close to the cut-off to decide, so it is borderline."
+  zh: "该值与界值过于接近，无法判定，属临界。"
+ceph_share_clear:
+  en: "The answer is the same for any usual size of head."
+  zh: "在常见的头颅大小范围内，结论不变。"
+ceph_profile:
+  en: "The angle of convexity is {value:.1f}°, so the bony profile is {shape_phrase}."
+  zh: "颌凸角为{value:.1f}°，骨性侧貌为{shape_phrase}。"
+profile_high: {en: "convex", zh: "凸面型"}
+profile_within: {en: "straight", zh: "直面型"}
+profile_low: {en: "concave", zh: "凹面型"}
 ceph_overcall:
   en: "Textbook ranges flag most orthodontic patients, and the angle also moves with the slope of S-N."
   zh: "教科书范围会使多数正畸患者被判为异常，且该角度也受S-N平面倾斜度影响。"
