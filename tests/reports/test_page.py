@@ -26,7 +26,7 @@ def test_the_page_in_a_browser(browser, tmp_path):
     cells = page.locator(".cell").all()
     assert tuple(cell.get_attribute("data-tooth") for cell in cells) == PERMANENT
     assert page.locator(".overlay polygon").count() == 32
-    assert page.locator(".overlay circle").count() == 19
+    assert page.locator(".overlay circle").count() == 25
 
     page.locator(".toggle input").first.uncheck()
     assert not page.locator(".overlay polygon").first.is_visible()

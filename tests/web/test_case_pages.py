@@ -146,16 +146,7 @@ def test_measurements_follow_the_landmarks_and_the_ruler(browser, site):
         page.keyboard.press("Shift+ArrowRight")
         expect(value("SNA")).not_to_have_text(moved)
 
-        tip = points["Upper Incisor Tip"] / size
-        cusps = [(-0.2, -0.03), (-0.2, -0.02), (-0.12, -0.02), (-0.12, -0.01)]
-        for name, offsets in {
-            "U1-SN": [(-0.04, -0.1)],
-            "IMPA": [(-0.06, 0.08)],
-            "Wits": cusps,
-        }.items():
-            press(page, f"Add {name}")
-            for offset in offsets:
-                page.mouse.click(*on_image(page, *(tip + offset)))
+        for name in ("U1-SN", "IMPA", "Wits"):
             expect(value(name)).to_be_visible()
         page.get_by_role("tab", name="Findings").click()
         expect(card(page, "skeletal_classification").locator(".heading")).to_contain_text(

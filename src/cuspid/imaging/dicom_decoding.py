@@ -8,6 +8,7 @@ from io import BytesIO
 from pathlib import Path
 
 import numpy as np
+from openjpeg.utils import decode as decode_jpeg_2000
 from PIL import Image
 from pydicom import Dataset, uid
 from pydicom.encaps import get_frame
@@ -33,13 +34,13 @@ _UNDECODABLE = "Damaged DICOM: the compressed pixel data cannot be decoded."
 
 
 @dataclass(frozen=True)
-class Frame:
+class DecodedFrame:
     values: Pixels
     photometric: str
     contradicts_tags: bool = False
 
 
-def first_frame(tags: Dataset) -> Frame:
+def first_frame(tags: Dataset) -> DecodedFrame:
     if "TransferSyntaxUID" not in tags.file_meta:
         implicit = tags.original_encoding[0]
         tags.file_meta.TransferSyntaxUID = (
@@ -53,16 +54,16 @@ def first_frame(tags: Dataset) -> Frame:
         raise UnreadableImageError(_UNDECODABLE)
     check_size(stream.columns, stream.rows)
     if stream.codec == "jpeg-2000":
-        values = _with_openjpeg(content)
+        values = np.asarray(decode_jpeg_2000(content))
     elif stream.codec == "jpeg" and stream.bits == 8:
         values = _with_pillow(content, stream)
     else:
         values = _with_gdcm(content, stream)
     values = _signed_as_tagged(values, stream, tags)
-    return Frame(values, _photometric(stream, tags), _contradicts(stream, values, tags))
+    return DecodedFrame(values, _photometric(stream, tags), _contradicts(stream, values, tags))
 
 
-def _by_tags(tags: Dataset) -> Frame:
+def _by_tags(tags: Dataset) -> DecodedFrame:
     """Plain and run-length data have no header. Only their length can contradict the tags."""
     syntax = tags.file_meta.TransferSyntaxUID
     try:
@@ -77,13 +78,7 @@ def _by_tags(tags: Dataset) -> Frame:
         too_long = any("padding" in str(warning.message) for warning in caught or ())
     else:
         too_long = bool(tags.get("PixelData", b"")[get_expected_length(tags) + 1 :].strip(b"\0"))
-    return Frame(values, str(described["photometric_interpretation"]), too_long)
-
-
-def _with_openjpeg(content: bytes) -> Pixels:
-    import openjpeg
-
-    return np.asarray(openjpeg.decode(content))
+    return DecodedFrame(values, str(described["photometric_interpretation"]), too_long)
 
 
 def _with_pillow(content: bytes, stream: Codestream) -> Pixels:

@@ -94,7 +94,7 @@ def _pictures(document: Any) -> list[_Placed]:
         raise UnreadableImageError(
             f"Too long: {len(document)} pages, and the limit is {MAX_PAGES}. Save fewer pages."
         )
-    pictures = []
+    pictures: list[_Placed] = []
     for number in range(len(document)):
         pictures += filter(_is_large, _joined(_images_on(document[number], number)))
     return pictures

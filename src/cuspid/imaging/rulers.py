@@ -50,7 +50,7 @@ def find_rulers(grey: Pixels, pixel_mm_range: tuple[float, float], hidden: Pixel
         hidden: A polygon to pass over, since braces and screws are evenly spaced too.
 
     Raises:
-        NotMetricError: See there.
+        NotMetricError: The image has a ruler in inches.
     """
     shrink = max(_FINEST_PIXEL_MM / math.prod(pixel_mm_range) ** 0.5, 1)
     small = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
@@ -88,7 +88,7 @@ def _rulers(grey: Pixels, least: float, greatest: float) -> Iterator[tuple[int, 
         if pitches[0] >= pitches[1]:
             continue
         thickest = min(mark_mm, 3) / pixel_mm
-        kernel = np.ones((int(thickest / 2) * 2 + 1 + 2 * (thickest < 4), 1), np.uint8)
+        kernel = np.ones((max(int(thickest / 2) * 2 + 1, 5), 1), np.uint8)
         for polarity in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT):
             contrast = cv2.morphologyEx(strips, polarity, kernel)
             for run in _runs(contrast, pitches, min_marks, blur=max(thickest / 7, 0.5)):

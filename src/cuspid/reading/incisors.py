@@ -62,9 +62,16 @@ def incisor_findings(
         borderline = abs(excess) < margin
         evidence: list[Evidence]
         if pixel_mm and rule.present == "above_norm":
-            norm = norms.norms[rule.measure]
-            measured = {"name": rule.measure, "value": value, "unit": "mm", "error": error}
-            evidence = [AgainstNorm(**measured, norm=norm, borderline=borderline)]
+            evidence = [
+                AgainstNorm(
+                    name=rule.measure,
+                    value=value,
+                    unit="mm",
+                    norm=norms.norms[rule.measure],
+                    error=error,
+                    borderline=borderline,
+                )
+            ]
         elif pixel_mm:
             evidence = [
                 coded("ceph_sign", name=rule.measure, value=value, task=task),

@@ -8,12 +8,14 @@ from pydantic import BaseModel
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import DENTIST, ImageReport
 from cuspid.reports.changes import FindingChange, MeasureChange, finding_changes, measure_changes
+from cuspid.reports.superimposition import Superimposition, superimpose
 from cuspid.workspace.case_reading import OpenCase, OpenImage
 
 
 class Changes(BaseModel):
     findings: list[FindingChange]
     measurements: list[MeasureChange]
+    superimposition: Superimposition | None = None
 
 
 def changes_between(earlier: OpenCase, later: OpenCase, say: Phrases) -> Changes:
@@ -28,7 +30,9 @@ def changes_between(earlier: OpenCase, later: OpenCase, say: Phrases) -> Changes
                 _joined(shared, other, own) for own in (before[old], after[new])
             )
     return Changes(
-        findings=finding_changes(before, after, say), measurements=measure_changes(before, after)
+        findings=finding_changes(before, after, say),
+        measurements=measure_changes(before, after),
+        superimposition=superimpose(before, after),
     )
 
 
