@@ -96,7 +96,7 @@ def test_a_dry_run_names_a_broken_image_and_writes_nothing(base, tmp_path):
     assert not (tmp_path / "run").exists()
 
 
-def test_two_processes_train_and_go_on_after_a_kill(base, corpus, tmp_path):
+def test_two_processes_train_and_resume_after_a_kill(base, corpus, tmp_path):
     settings = quick("oralgpt", base, save_minutes="0", **{"sft.steps": "12", "rl.batch": "2"})
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))

@@ -1,1 +1,1 @@
-"""Cuspid's dataset format, and importers for other formats."""
+"""Datasets: our format, and importing, auditing, mining, building and exporting them."""

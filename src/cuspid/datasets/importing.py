@@ -120,7 +120,7 @@ def _hold_out_together(items: dict[str, Item], samples: list[Sample]) -> None:
 
 
 def _rule_out_in_healthy(items: list[Item]) -> None:
-    """To call a whole image healthy denies the diseases that the same source names elsewhere."""
+    """In an image labelled healthy, mark as absent each disease that the source labels."""
     named = {label.condition for item in items for label in item.labels} - {"normality"}
     diseases = [c for c, known in conditions().items() if c in named and known.kind == "yes_no"]
     for item in items:

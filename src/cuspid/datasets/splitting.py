@@ -35,7 +35,7 @@ def split_datasets(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Resplit:
-    """Unless `fresh`, what is held out stays so, and train gives up images to reach the shares."""
+    """Unless `fresh`, held-out images keep their split, and more are taken from train."""
     if not sum(shares.values()) < 1:
         raise CuspidError("--val and --test must leave something to train on.")
     copies = [

@@ -133,7 +133,7 @@ def _board(runs: list[tuple[str, Scores]]) -> Board:
     board = Board(
         suite=first.suite, data=first.data, data_digest=first.data_digest, entries=entries
     )
-    marks = {
+    item_scores = {
         label: {
             i.id: i.values[first.headline]
             for i in labelled[label].items
@@ -142,15 +142,17 @@ def _board(runs: list[tuple[str, Scores]]) -> Board:
         for label in order
     }
     clusters, bar = {i.id: i.cluster for i in first.items}, suite_named(first.suite).pass_mark
-    common = [item for item in clusters if all(item in own for own in marks.values())]
+    common = [item for item in clusters if all(item in own for own in item_scores.values())]
     board.common_items = len(common)
-    if len(marks) > 1 and common:
+    if len(item_scores) > 1 and common:
         board.cochran = cochran_q(
-            np.array([[m[item] >= bar for m in marks.values()] for item in common])
+            np.array([[m[item] >= bar for m in item_scores.values()] for item in common])
         )
     for a, b in combinations(order, 2):
         both = [
-            (clusters[item], x, marks[b][item]) for item, x in marks[a].items() if item in marks[b]
+            (clusters[item], x, item_scores[b][item])
+            for item, x in item_scores[a].items()
+            if item in item_scores[b]
         ]
         if difference := mean((cluster, x - y) for cluster, x, y in both).estimate():
             wins, losses = (
@@ -188,7 +190,7 @@ def _warnings(board: Board) -> Iterator[str]:
         if lacking := scores.unscored + scores.statuses.get("not_covered", 0):
             yield (
                 f"{entry.label} has no score for {lacking} of the {scores.n} {board.suite} items. "
-                "Its figures rest on the others; the paired tests use shared items only."
+                "Its metrics rest on the others; the paired tests use shared items only."
             )
 
 

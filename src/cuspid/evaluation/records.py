@@ -69,7 +69,7 @@ Call = tuple[bool, bool | None]
 
 @dataclass(slots=True)
 class Grade:
-    """How a suite marks one reply."""
+    """How a suite grades one reply."""
 
     parsed: Answer | None
     status: Status
@@ -94,7 +94,7 @@ class Metric(_RunModel):
     low: float
     high: float
     baseline: float | None = None
-    """The same figure for the majority answers."""
+    """The same metric for the majority answers."""
 
 
 Metrics = dict[str, Metric]
@@ -154,7 +154,7 @@ class Scores(_RunModel):
     metrics: Metrics
     groups: dict[str, dict[str, Group]] = {}
     classes: dict[str, dict[str, Metrics]] = {}
-    """For `all` and for each source, the figures of each class."""
+    """For `all` and for each source, the metrics of each class."""
     judge_stability: dict[str, Stability] = {}
     judge_agreement: dict[str, JudgeAgreement] = {}
     tokens: dict[str, int] = {}

@@ -68,7 +68,7 @@ def claim(folder: Path, settings: RunSettings) -> None:
     elif (changed := stored.differences(settings)) and any(not p.error for p in _journal(folder)):
         raise CuspidError(
             f"{folder} holds a run with other settings ({', '.join(changed).replace('_', ' ')}). "
-            "Use the same settings to go on with it, or choose another --out."
+            "Use the same settings to resume it, or choose another --out."
         )
     write_text(folder / SETTINGS_FILE, settings.model_dump_json(indent=1) + "\n")
 

@@ -141,10 +141,10 @@ class Scorer:
         scores.judge_agreement = agreement(questions, first, self.dentists)
         if len(passes) > 1:
             unjudged = {name: score for name, score in first.items() if name not in passes[0]}
-            marks = [
+            item_scores = [
                 unjudged | {n: v.score for n, v in p.items() if v.score is not None} for p in passes
             ]
-            scores.judge_stability = stability(questions, marks)
+            scores.judge_stability = stability(questions, item_scores)
 
     def _warnings(self, items: list[Graded]) -> Iterator[str]:
         if all(item.grade.status in ("unreadable", "empty", "missing") for item in items):

@@ -23,7 +23,7 @@ class Grid:
     rows: list[list[Value]]
     note: str = ""
     heat: bool = False
-    """Whether its figures run from 0 to 1 and are shaded."""
+    """Whether its values run from 0 to 1 and are shaded."""
     folded: bool = field(default=False, kw_only=True)
 
 

@@ -1,4 +1,4 @@
-"""An Inspect task that asks and marks as `cuspid eval` does."""
+"""An Inspect task that asks and grades as `cuspid eval` does."""
 
 import math
 from dataclasses import asdict

@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class _Setup:
-    """What makes a worker's process like ours."""
+    """The settings that a worker's process takes over from the driver."""
 
     job: str
     version: str
@@ -127,7 +127,7 @@ class Cluster(Workers[S]):
                     "Cuspid, with the same extras."
                 ) from None
             except exceptions.RayError as error:
-                raise CuspidError(f"Ray failed: {_cause(error)} Repeat to go on.") from None
+                raise CuspidError(f"Ray failed: {_cause(error)} Repeat to resume.") from None
             done += 1
             yield result
 

@@ -1,4 +1,4 @@
-"""How long work says where it has got to."""
+"""The callback through which long work reports its progress."""
 
 from collections.abc import Callable
 

@@ -13,7 +13,7 @@ LOST = "Its worker died each time that it was tried."
 
 
 class Workers(Generic[S]):
-    """Each worker builds its state, such as a model, once. This class has one worker: ourselves."""
+    """Each worker builds its state, such as a model, once. This class works in-process."""
 
     def __init__(self, build: Callable[[], S]) -> None:
         self._state = build()

@@ -151,12 +151,12 @@ def _meaning(label: Label) -> str:
 
 
 def _said(item: Item) -> set[str]:
-    """Tooth numbers are left out: a mirrored copy rightly has others."""
+    """An item's labels without tooth numbers, which differ in a mirrored copy."""
     return {_meaning(a) for a in item.labels if not a.uncertain and (a.condition or not a.tooth)}
 
 
 def _between_copies(group: list[Member]) -> Iterator[Conflict]:
-    """One source should say the same of each copy. Two sources only must not contradict."""
+    """Copies within a source must have equal labels; across sources, no contradicting ones."""
     labelled = [(m, m.dataset, m.item) for m in group if m.dataset and m.item]
     paths = [member.name for member, _, _ in labelled]
     named = {label.condition for _, _, item in labelled for label in item.labels if label.condition}

@@ -42,8 +42,8 @@ class Copies:
     compared: int = 0
 
 
-class _Shelf:
-    """Prints wait in a file without a name, so that memory does not grow with them."""
+class _FingerprintStore:
+    """Fingerprints in a temporary file, so that memory does not grow with their number."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self._offsets = file, list[int]()
@@ -65,16 +65,16 @@ def find_copies(loaders: Sequence[Callable[[], Picture]], progress: Progress = s
     """Nearest-neighbour searches propose a few pairs for each image, and only those are tested."""
     copies, same = Copies(), defaultdict[bytes, list[int]](list)
     with TemporaryFile() as file:
-        shelf = _Shelf(file)
+        store = _FingerprintStore(file)
         for n, own in enumerate(_fingerprints(loaders)):
             progress("Reading images", n + 1, len(loaders), 0)
             if isinstance(own, str):
                 copies.unreadable[n] = own
                 continue
             if own.digest not in same:
-                shelf.append(own)
+                store.append(own)
             same[own.digest].append(n)
-        sets, copies.compared = _linked(shelf, progress)
+        sets, copies.compared = _linked(store, progress)
     members = list(same.values())
     groups = (sorted(n for k in subset for n in members[k]) for subset in sets.subsets())
     copies.groups = sorted(group for group in groups if len(group) > 1)
@@ -95,7 +95,7 @@ def _fingerprints(loaders: Sequence[Callable[[], Picture]]) -> Iterator[Fingerpr
 
 
 class _Index:
-    """Approximate nearest neighbours, along the vectors' main directions."""
+    """Approximate nearest neighbours, on the vectors' principal components."""
 
     def __init__(self, count: int, vectors_of: Callable[[int], Pixels]) -> None:
         sample = np.concatenate([vectors_of(n) for n in range(0, count, count // 300 + 1)])
@@ -117,38 +117,40 @@ class _Index:
         return self._owners[found], distances
 
 
-def _linked(shelf: _Shelf, progress: Progress) -> tuple[DisjointSet, int]:
-    count = len(shelf)
+def _linked(store: _FingerprintStore, progress: Progress) -> tuple[DisjointSet, int]:
+    count = len(store)
     sets, tried = DisjointSet(range(count)), set[tuple[int, int, bool | None]]()
     if count < 2:
         return sets, 0
     most = min(INDEXED_KEYPOINTS // count, MAX_INDEXED_EACH)
-    keypoints = _Index(count, lambda n: shelf[n].descriptors()[:most])
-    gists = _Index(count, lambda n: shelf[n].gists()[:1])
+    keypoints = _Index(count, lambda n: store[n].descriptors()[:most])
+    gists = _Index(count, lambda n: store[n].gists()[:1])
     for n in range(count):
-        own = shelf[n]
-        proposed = [*_alike(n, own, gists, shelf), *_voted(n, own, keypoints, most, sets)]
+        own = store[n]
+        proposed = [*_alike(n, own, gists, store), *_voted(n, own, keypoints, most, sets)]
         for other, mirrored in proposed:
             pair = (min(n, other), max(n, other), mirrored)
             if pair not in tried and not sets.connected(n, other):
                 tried.add(pair)
                 if (
-                    same_framing(own, shelf[other])
+                    same_framing(own, store[other])
                     if mirrored is None
-                    else overlapping(own, shelf[other], mirrored=mirrored)
+                    else overlapping(own, store[other], mirrored=mirrored)
                 ):
                     sets.merge(n, other)
         progress("Comparing images", n + 1, count, 0)
     return sets, len(tried)
 
 
-def _alike(n: int, own: Fingerprint, index: _Index, shelf: _Shelf) -> Iterable[tuple[int, None]]:
-    """Images with much the same gist. This finds copies that have too few keypoints."""
+def _alike(
+    n: int, own: Fingerprint, index: _Index, store: _FingerprintStore
+) -> Iterable[tuple[int, None]]:
+    """Images with a similar thumbnail. This finds copies that have too few keypoints."""
     gists = own.gists()
     owners, distances = index.search(gists, 3)
     nearest = dict.fromkeys(owners.ravel()[distances.ravel().argsort()].tolist())
     others = [other for other in nearest if other != n][:2]
-    return [(k, None) for k in others if (gists @ shelf[k].gists()[0]).max() > MIN_GIST_LIKENESS]
+    return [(k, None) for k in others if (gists @ store[k].gists()[0]).max() > MIN_GIST_LIKENESS]
 
 
 def _voted(

@@ -1,4 +1,4 @@
-"""Whether something other than the mouth gives a class away."""
+"""Shortcuts: classes that image size, compression or border alone predicts."""
 
 from collections.abc import Iterator, Sequence
 
@@ -36,7 +36,7 @@ def cues_of(picture: Picture, file_bytes: int) -> list[float]:
 def find_shortcuts(
     dataset: str, cues: Pixels, classes: Sequence[set[str]], clusters: Pixels
 ) -> Iterator[Shortcut]:
-    """Copies share a cluster, so that they cannot vouch for each other."""
+    """Copies share a cluster, so that cross-validation keeps them in one fold."""
     for name in sorted(set().union(*classes)):
         has, rng = np.array([name in own for own in classes]), np.random.default_rng(0)
         sides = [rng.permutation(np.flatnonzero(has == s))[: MAX_IMAGES // 2] for s in (0, 1)]

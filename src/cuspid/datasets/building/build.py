@@ -60,7 +60,7 @@ def build_dataset(
     number_teeth: bool = False,
     progress: Progress = silent,
 ) -> Built:
-    """Build into `context.out`, or go on with the build that is there."""
+    """Build into `context.out`, or resume the build that is there."""
     if unknown := set(builders) - set(BUILDERS):
         raise CuspidError(f"No builder '{min(unknown)}'; there are: {', '.join(BUILDERS)}.")
     if len({dataset.header.name for dataset in datasets}) < len(datasets):
@@ -115,7 +115,7 @@ def _nothing_built(problems: list[str], left_out: Counter[str]) -> str:
 def _claim(
     context: Context, made: dict[str, Any], sources: list[Dataset], passages: dict[str, str]
 ) -> None:
-    """What a model wrote under other settings is never mixed in, and never thrown away."""
+    """Record the build's settings, or refuse a folder with a model's work under others."""
     out, model = context.out, context.model
     data = [[own.model_dump_json() for own in (d.header, *d.items)] for d in sources]
     words = [templates(), [known.model_dump() for known in conditions().values()]]
@@ -134,7 +134,7 @@ def _claim(
         if old.get("model") and any(o.samples for o in Journal(out / "progress.jsonl", UnitResult)):
             raise CuspidError(
                 f"{out} holds a model's build with other settings ({', '.join(changed)}). Use the "
-                "same settings to go on with it, or choose another --out."
+                "same settings to resume it, or choose another --out."
             )
         (out / "progress.jsonl").unlink(missing_ok=True)
     write_json(record, settings)

@@ -44,7 +44,7 @@ def captions(unit: Unit) -> Asking:
 
 
 def names(unit: Unit) -> None:
-    """The findings alone. A small model learns what to look at sooner from these than prose."""
+    """Captions of only the findings' names, which a small model learns faster than prose."""
     truth = unit.truth
     if truth.item.is_still and (truth.present or truth.healthy):
         text = sentence(listed(conditions()[task].en for task in truth.present) or "healthy")

@@ -45,7 +45,7 @@ def panoramic(unit: Unit) -> Asking:
 
 
 def _report(unit: Unit) -> Asking:
-    """It says what was assessed, so that silence is never taught to mean health."""
+    """A report that states what was assessed, so that no omission is learnt as healthy."""
     truth, lines = unit.truth, []
     if truth.all_teeth:
         upper, total = sum(map(is_upper, truth.teeth)), len(truth.teeth)

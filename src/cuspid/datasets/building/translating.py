@@ -17,7 +17,7 @@ def texts_of(item: Item) -> list[str]:
 
 
 def translate(unit: Unit) -> Asking:
-    """Returns the item in English. Its numbers, and what the vocabulary read in it, must last."""
+    """The item in English. It is rejected unless its numbers and findings are unchanged."""
     item = unit.truth.item
     old = texts_of(item)
     new = yield from unit.ask_json("translate", list, texts=json.dumps(old, ensure_ascii=False))

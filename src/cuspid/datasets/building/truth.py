@@ -1,4 +1,4 @@
-"""What is known of one image. Builders see labels only through this, so no doubt reaches them."""
+"""What is known of one image. Builders get labels only from here, without uncertain ones."""
 
 import re
 from collections import defaultdict

@@ -58,7 +58,7 @@ class Unit:
 
     @contextmanager
     def trying(self) -> Iterator[None]:
-        """A sample that fails validation is counted, and the unit goes on."""
+        """A sample that fails validation is counted, and the unit continues."""
         try:
             yield
         except RejectedError as error:

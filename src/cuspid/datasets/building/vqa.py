@@ -78,7 +78,7 @@ def _title(task: str) -> str:
 
 
 def _unlike(unit: Unit, tasks: list[str]) -> list[str]:
-    """Shuffled, no two of a kind. Those that some image has come first, as the less obvious."""
+    """Shuffled distractors, no two alike. Harder ones, which some image has, come first."""
     chosen: list[str] = []
     shuffled = unit.rng.sample(tasks, len(tasks))
     for task in sorted(shuffled, key=lambda task: not unit.context.tally(unit.truth, task)[0]):
@@ -182,7 +182,7 @@ def _checked(unit: Unit, row: Any) -> Draft:
 
 
 def balance_keys(samples: list[Sample], seed: int) -> list[Sample]:
-    """Deal the right options evenly over A to D, and even out true and false, in each split.
+    """Spread the right options evenly over A to D, and even out true and false, in each split.
 
     Returns the statements that had to go.
     """

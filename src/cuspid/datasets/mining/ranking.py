@@ -1,4 +1,4 @@
-"""A filter on image vectors, what to ask about next, and a varied choice of what it accepts."""
+"""A classifier on image embeddings, with uncertainty and diversity sampling."""
 
 import numpy as np
 from sklearn.cluster import KMeans

@@ -91,7 +91,7 @@ class Mine:
     def _examples(
         self, positive: Sequence[Path], negative: Sequence[Path], corrections: Sequence[Path]
     ) -> dict[Path, bool]:
-        """All that were ever given. A later word on an image replaces an earlier one."""
+        """The examples of all rounds. A later label of an image replaces an earlier one."""
         store, review = self.out / "examples.json", self.out / "review.csv"
         try:
             known = _Examples.model_validate_json(read_text(store) if store.exists() else "{}")

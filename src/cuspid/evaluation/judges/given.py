@@ -81,7 +81,7 @@ def load_dentist_scores(path: Path, encoding: str | None = None) -> dict[str, di
     scores: dict[str, dict[str, float]] = {}
     for row in table.rows:
         for key in columns:
-            if (score := _mark(row, key)) is not None:
+            if (score := _score_in(row, key)) is not None:
                 own = scores.setdefault(row.text(*_RATER_KEYS) if long else table.headings[key], {})
                 if own.setdefault(item := index_of(row, *_ID_KEYS), score) != score:
                     raise CuspidError(f"{row.place}: item {item} has two scores from one dentist.")
@@ -90,7 +90,7 @@ def load_dentist_scores(path: Path, encoding: str | None = None) -> dict[str, di
     return scores
 
 
-def _mark(row: Row, key: str) -> float | None:
+def _score_in(row: Row, key: str) -> float | None:
     if (score := row.number(key)) is not None and not 0 <= score <= 1:
         raise CuspidError(f"{row.place}: a score should be from 0 to 1, not {score:g}.")
     return score

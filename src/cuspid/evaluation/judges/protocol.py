@@ -31,7 +31,7 @@ class Judge(Protocol):
 
 
 def counted(right: int, added: int, missed: int, reason: str = "") -> Verdict:
-    """A caption's F1. To find nothing where there is nothing is right."""
+    """A caption's F1. It is 1 if neither text has a finding."""
     total = 2 * right + added + missed
     score = 2 * right / total if total else 1.0
     return Verdict(score=score, counts=(right, added, missed), reason=reason)

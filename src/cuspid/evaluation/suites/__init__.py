@@ -1,4 +1,4 @@
-"""How each benchmark is asked and marked."""
+"""How each benchmark is asked and graded."""
 
 from cuspid.errors import CuspidError
 from cuspid.evaluation.suites.base import Suite

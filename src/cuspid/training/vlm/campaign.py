@@ -46,12 +46,12 @@ def variants_of(
 @dataclass(frozen=True)
 class CampaignResult:
     rows: list[list[str]]
-    """The table of figures, headings first."""
+    """The table of metrics, headings first."""
     models: list[Path]
 
 
 class Campaign:
-    """Making one checks every run's settings and data. It writes nothing."""
+    """The constructor checks every run's settings and data. It writes nothing."""
 
     def __init__(
         self,

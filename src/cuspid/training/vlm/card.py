@@ -34,7 +34,7 @@ def _percent(estimate: Estimate | None, *, signed: bool) -> str:
 
 def model_card(plan: Plan, done: Mapping[str, tuple[int, int]], table: MetricTable) -> str:
     """`done` holds each stage's samples and steps."""
-    recipe, exam, base = plan.recipe, plan.exam, plan.start.base
+    recipe, validation, base = plan.recipe, plan.validation, plan.start.base
     base = Path(base).name if Path(base).is_dir() else base
     is_adapter = recipe.method != "full" and not recipe.merge
     front = {
@@ -58,13 +58,13 @@ def model_card(plan: Plan, done: Mapping[str, tuple[int, int]], table: MetricTab
     ]
     rows = metric_rows("Model", table)
     settings = recipe.model_dump(exclude_defaults=True) | {"model": Path(recipe.model).name}
-    asked = len({path for example in exam.closed for path in example.paths})
+    asked = len({path for example in validation.closed for path in example.paths})
     measured = ["The data had no `val` questions to measure on."]
     if rows:
         measured = [
             markdown_table(rows[0], rows[1:]),
-            f"On the `val` split: {len(exam.closed)} closed questions about {asked} images, and "
-            f"{len(exam.traces)} requests for reasoning. Replies are greedy, and an unreadable one "
+            f"On the `val` split: {len(validation.closed)} closed questions about {asked} images, and "
+            f"{len(validation.traces)} requests for reasoning. Replies are greedy, and an unreadable one "
             "is wrong. The 95% intervals resample patients, or images where there are no patient "
             "ids; that of the well-formed share is Wilson's. These images come from the training "
             "sources, so expect less elsewhere.",

@@ -73,10 +73,10 @@ def medium_prompts(
                     batch=len(repeated),
                     temperature=grpo.temperature,
                 )
-                marks = rewards(list(attempts), judge)
+                grades = rewards(list(attempts), judge)
                 for k, n in enumerate(prompts):
-                    scored = filter(None, marks[k * grpo.trials : (k + 1) * grpo.trials])
-                    if scores := [mark.answer for mark in scored]:
+                    scored = filter(None, grades[k * grpo.trials : (k + 1) * grpo.trials])
+                    if scores := [grade.answer for grade in scored]:
                         journal.add(Trials(prompt=n, scores=scores))
     state.wait_for_everyone()
     return sorted(n for n, scores in tried().items() if is_medium(scores, grpo))

@@ -1,7 +1,7 @@
-"""A head start for the projector, by ridge regression from each image token to the reply's words.
+"""Initialising the projector by ridge regression from image tokens to the reply's embeddings.
 
-Gradient descent needs many passes through the language model to find what tells the images apart.
-This finds it in one pass through the encoder, and leaves the language model only to read it.
+The closed-form fit needs one pass through the vision encoder, where gradient descent would need
+many through the language model.
 """
 
 import logging
@@ -45,12 +45,12 @@ def give_head_start(
         raise CuspidError("A head start needs samples of one image each, with differing replies.")
     log.info("Fitting the projector to %d images", len(shown))
     with torch.no_grad():
-        targets = _meanings(network, encoder, shown)
+        targets = _reply_embeddings(network, encoder, shown)
         gram = targets.new_zeros(layer.in_features, layer.in_features)
         moments, energy = targets.new_zeros(layer.in_features, layer.out_features), 0.0
         waiting: list[Tensor] = []
         for example, target in zip(shown, targets, strict=True):
-            tokens, projected = _through(network, layer, encoder, example)
+            tokens, projected = _layer_activations(network, layer, encoder, example)
             waiting.append(tokens / len(tokens) ** 0.5)
             if len(rows := torch.cat(waiting)) >= ROWS_AT_ONCE or example is shown[-1]:
                 gram.addmm_(rows.T, rows)
@@ -64,14 +64,16 @@ def give_head_start(
         _store(layer, weights.T * STRENGTH * (energy / fitted).sqrt())
 
 
-def _meanings(network: Any, encoder: ExampleEncoder, examples: Sequence[TuningExample]) -> Tensor:
-    """How each reply's word vectors differ from the usual reply's."""
+def _reply_embeddings(
+    network: Any, encoder: ExampleEncoder, examples: Sequence[TuningExample]
+) -> Tensor:
+    """Each reply's summed token embeddings, centred and normalised."""
     words = network.get_input_embeddings().weight
     summed = torch.stack([words[encoder.prompter.encode(e.reply)].float().sum(0) for e in examples])
     return (unit := normalize(summed - summed.mean(0))) - unit.mean(0)
 
 
-def _through(
+def _layer_activations(
     network: Any, layer: Any, encoder: ExampleEncoder, example: TuningExample
 ) -> tuple[Tensor, Tensor]:
     """What goes into the layer and what comes out of it, with a row for each image token."""
@@ -88,7 +90,7 @@ def _through(
 
 
 def _store(layer: Any, change: Tensor) -> None:
-    """The nearest product of LoRA's rank. Ranks that it does not need stay free to learn."""
+    """Set LoRA's factors to a truncated SVD of `change`. Unused ranks stay trainable."""
     down, up = layer.lora_A["default"].weight, layer.lora_B["default"].weight
     left, sizes, right = torch.linalg.svd(change / layer.scaling["default"], full_matrices=False)
     used = min(len(down), int((sizes > 1e-3 * sizes[0]).sum()))

@@ -58,7 +58,7 @@ class ValidationResults(BaseModel):
     answers: list[ScoredReply]
 
 
-def exam_from(
+def validation_set(
     recipe: TuningRecipe,
     held_out: Sequence[TuningExample],
     readable: Callable[[TuningExample], bool],
@@ -82,18 +82,20 @@ def exam_from(
 
 
 def answers_of(
-    network: Any, encoder: ExampleEncoder, exam: ValidationSet, recipe: TuningRecipe
+    network: Any, encoder: ExampleEncoder, validation: ValidationSet, recipe: TuningRecipe
 ) -> list[ScoredReply]:
     """Greedy replies. One that cannot be read counts as wrong."""
     batch, limit, found = recipe.measure.batch, recipe.measure.max_tokens, []
-    short = replies(network, encoder, exam.closed, max_tokens=ANSWER_TOKENS, batch=batch)
-    for example, attempt in zip(exam.closed, short, strict=True):
+    short = replies(network, encoder, validation.closed, max_tokens=ANSWER_TOKENS, batch=batch)
+    for example, attempt in zip(validation.closed, short, strict=True):
         task, truth = str(example.sample.task), str(example.sample.answer)
         right = parse_answer(attempt.reply, task).value == truth
         found.append(_answer(example, attempt.reply, right, task=task, truth=truth))
-    attempts = list(replies(network, encoder, exam.traces, max_tokens=limit, batch=batch))
-    for example, attempt, mark in zip(exam.traces, attempts, rewards(attempts, None), strict=True):
-        found.append(_answer(example, attempt.reply, mark.answer if mark else 0))
+    attempts = list(replies(network, encoder, validation.traces, max_tokens=limit, batch=batch))
+    for example, attempt, grade in zip(
+        validation.traces, attempts, rewards(attempts, None), strict=True
+    ):
+        found.append(_answer(example, attempt.reply, grade.answer if grade else 0))
     return found
 
 

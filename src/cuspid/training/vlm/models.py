@@ -55,7 +55,7 @@ def load_frozen(recipe: TuningRecipe, checkpoint: Checkpoint, device: torch.devi
 
 
 def load_trainable(recipe: TuningRecipe, checkpoint: Checkpoint, device: torch.device) -> Any:
-    """With LoRA, one adapter covers the parts of all stages, and each stage goes on with it."""
+    """With LoRA, one adapter covers the parts of all stages, and each stage trains it further."""
     dtype, options = compute_dtype(recipe, device), dict[str, Any]()
     if recipe.method == "qlora":
         options = {"device_map": device, "quantization_config": in_four_bits(dtype)}

@@ -11,7 +11,7 @@ from cuspid.errors import CuspidError
 from cuspid.imaging.picture import UnreadableImageError
 from cuspid.training.vlm.encoding import ExampleEncoder
 from cuspid.training.vlm.examples import TuningExample, examples_in, stage_examples
-from cuspid.training.vlm.measuring import ValidationSet, exam_from
+from cuspid.training.vlm.measuring import ValidationSet, validation_set
 from cuspid.training.vlm.models import tuned_preset
 from cuspid.training.vlm.recipe import TuningRecipe, TuningStage
 from cuspid.vlm.local.checkpoint import Checkpoint
@@ -59,7 +59,7 @@ class Plan:
     start: Checkpoint
     preset: Preset
     stages: list[StagePlan]
-    exam: ValidationSet
+    validation: ValidationSet
 
 
 class ImageCheck:
@@ -114,7 +114,7 @@ def make_plan(
         lengths, shown = [count[0] for count in counts], [count[1] for count in counts]
         stages.append(StagePlan(name, stage, encoder, examples, lengths, shown, digest))
         _check_batch(stages[-1], processes)
-    return Plan(recipe, start, preset, stages, exam_from(recipe, held_out, readable))
+    return Plan(recipe, start, preset, stages, validation_set(recipe, held_out, readable))
 
 
 def _check_split(pool: Sequence[TuningExample], held_out: Sequence[TuningExample]) -> None:

@@ -65,7 +65,7 @@ class Filter(_Settings):
 
 
 class Portion(Filter):
-    """One ingredient of a stage's data."""
+    """One part of a stage's data mixture."""
 
     stage: Several[stored.Stage]
     images: int | None = Field(None, gt=0)

@@ -134,8 +134,8 @@ def rewards(attempts: Sequence[Attempt], judge: Model | None) -> list[Reward | N
     }
     reasoned = [n for n in answers if answers[n] > 0 and split_sections(attempts[n].reply).think]
     earning = [attempts[n] for n in reasoned]
-    marks = _llm_traces(earning, judge) if judge else map(offline_trace, earning)
-    traces = dict(zip(reasoned, marks, strict=True))
+    grades = _llm_traces(earning, judge) if judge else map(offline_trace, earning)
+    traces = dict(zip(reasoned, grades, strict=True))
     return [
         Reward(answers[n], trace, _format(attempt))
         if n in answers and (trace := traces.get(n, 0.0)) is not None
@@ -158,7 +158,9 @@ def _llm_traces(attempts: Sequence[Attempt], judge: Model) -> list[float | None]
 
     scores: list[float | None] = [None] * len(attempts)
     for index, reply in judge.run(map(request, attempts)):
-        marks = json_in(split_sections(reply.text).answer)
-        if isinstance(marks, dict) and all(marks.get(k) in range(n + 1) for k, n in _TOPS.items()):
-            scores[index] = sum(marks[name] for name in _TOPS) / 5
+        grades = json_in(split_sections(reply.text).answer)
+        if isinstance(grades, dict) and all(
+            grades.get(k) in range(n + 1) for k, n in _TOPS.items()
+        ):
+            scores[index] = sum(grades[name] for name in _TOPS) / 5
     return scores

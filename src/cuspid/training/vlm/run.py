@@ -1,4 +1,4 @@
-"""One run of a recipe in its folder: the stages in order, then the measures and the model."""
+"""One run of a recipe in its folder: the stages in order, then validation, and the final model."""
 
 import gc
 import logging
@@ -57,7 +57,7 @@ class Run:
     judge: Model | None = None
 
     def __post_init__(self) -> None:
-        """Refuses to go on from work that other settings or other data made."""
+        """Refuses to resume work that other settings or other data made."""
         path = self.out / "run.json"
         if not path.exists() and any((self.out / name).exists() for name in ("model", "stages")):
             raise CuspidError(f"{self.out} is in use, and holds no run. Choose another --out.")
@@ -184,22 +184,24 @@ class Run:
         self, name: str, checkpoint: Checkpoint, key: str, folder: Path
     ) -> list[ScoredReply]:
         """Each model is asked with its own preset, as `hf:` would ask it."""
-        recipe, exam, device = self.plan.recipe, self.plan.exam, self.state.device
-        if not (exam.closed or exam.traces):
+        recipe, validation, device = self.plan.recipe, self.plan.validation, self.state.device
+        if not (validation.closed or validation.traces):
             return []
-        digest = digest_of([key, exam.digest, recipe.measure.max_tokens])
+        digest = digest_of([key, validation.digest, recipe.measure.max_tokens])
         path = folder / "answers" / f"{name}.json"
         with suppress(OSError, ValidationError):
             if (
                 stored := ValidationResults.model_validate_json(path.read_bytes())
             ).digest == digest:
                 return stored.answers
-        log.info("%s: measuring on %d questions", name, len(exam.closed) + len(exam.traces))
+        log.info(
+            "%s: measuring on %d questions", name, len(validation.closed) + len(validation.traces)
+        )
         preset = local_preset(checkpoint, {}, on_cpu=device.type == "cpu")
         network = load_frozen(recipe, checkpoint, device)
         with encoding_once(network, self.features, recipe.features_gb):
             answers = answers_of(
-                network, ExampleEncoder(Prompter(checkpoint, preset)), exam, recipe
+                network, ExampleEncoder(Prompter(checkpoint, preset)), validation, recipe
             )
         write_text(
             path, ValidationResults(digest=digest, answers=answers).model_dump_json(indent=1)

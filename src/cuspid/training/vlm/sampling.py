@@ -13,7 +13,7 @@ from cuspid.vlm.parsing.shapes import in_image_pixels
 
 
 def generation_settings(encoder: ExampleEncoder) -> dict[str, Any]:
-    """A written image token would stand for an image that is not there."""
+    """Image tokens are suppressed, since a generated one would have no image behind it."""
     prompter = encoder.prompter
     return {
         "eos_token_id": sorted(prompter.stops),

@@ -125,15 +125,15 @@ def grpo_trainer(
         nonlocal failures
         texts = (completion[0]["content"].strip() for completion in completions)
         tried = [attempt_at(examples[i], text, encoder) for i, text in zip(n, texts, strict=True)]
-        marks = rewards(tried, judge)
-        scored = [vars(mark) for mark in marks if mark]
+        grades = rewards(tried, judge)
+        scored = [vars(grade) for grade in grades if grade]
         failures = 0 if scored else failures + 1
         if failures == MAX_FAILED_BATCHES:
             raise CuspidError(f"The judge scored nothing in {failures} batches in a row.")
         for part in ("answer", "trace", "format"):
             log_metric(f"reward/{part}", fmean(own[part] for own in scored) if scored else math.nan)
-        log_metric("reward/dropped", 1 - len(scored) / len(marks))
-        return [mark.total(weights) if mark else None for mark in marks]
+        log_metric("reward/dropped", 1 - len(scored) / len(grades))
+        return [grade.total(weights) if grade else None for grade in grades]
 
     args.generation_kwargs = generation_settings(encoder)
     network.generation_config.eos_token_id = args.generation_kwargs["eos_token_id"]
@@ -148,7 +148,7 @@ def grpo_trainer(
 
 class _ResumableTrainer(GRPOTrainer):
     def _get_train_sampler(self, dataset: Any = None) -> Any:
-        """TRL's shuffle knows no epochs, so a resumed run would repeat the order of the first."""
+        """TRL's shuffle ignores the epoch, so a resumed run would repeat the order of the first."""
         sampler: Any = super()._get_train_sampler(dataset)
         sampler.set_epoch = lambda epoch: sampler.generator.manual_seed(self.args.seed + epoch)
         return sampler

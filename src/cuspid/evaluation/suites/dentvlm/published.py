@@ -60,46 +60,46 @@ def _cells(text: str, lang: Language) -> set[tuple[str, str]]:
 def score(questions: list[Question], rows: list[dict[str, Any]]) -> Published:
     """Only the rows that are there count, and the truth is their own."""
     by_id, details = {question.id: question for question in questions}, []
-    marks: dict[tuple[str, str, str], list[float]] = defaultdict(list)
+    grades: dict[tuple[str, str, str], list[float]] = defaultdict(list)
     for given in (row for row in rows if row["id"] in by_id):
         question, response = by_id[given["id"]], response_of(given)
         row = given if "gt_ans" in given else question.row
         task, lang, truth = str(question.task), question.lang, text_of(row["gt_ans"])
         condition, line = conditions()[task], response.split("\n")[0]
         if condition.kind == "labels":
-            mark = _hit_rate(line, truth, task, lang)
+            grade = _hit_rate(line, truth, task, lang)
         else:
             said = _label(line, condition, lang)
-            mark = int(said is not None and said == _label(truth, condition, lang))
-        marks[lang, "answer", task].append(mark)
+            grade = int(said is not None and said == _label(truth, condition, lang))
+        grades[lang, "answer", task].append(grade)
         detail = {"id": question.id, "question": row.get("question"), "pred_response": response}
         detail |= {
             "pred_ans": line,
             "gt_ans": truth,
-            "ans_score": mark,
+            "ans_score": grade,
             "images": row.get("images"),
         }
-        if mark and row.get("area"):
+        if grade and row.get("area"):
             true, found = _cells(text_of(row["area"]), lang), _cells(response, lang)
             overlap = len(true & found) / (len(true | found) or 1)
-            marks[lang, "area", task].append(overlap)
+            grades[lang, "area", task].append(overlap)
             detail |= {"area": row["area"], "area_score": overlap}
         details.append(detail)
     summary = {
-        lang: _summary(marks, lang) for lang in ("zh", "en") if any(k[0] == lang for k in marks)
+        lang: _summary(grades, lang) for lang in ("zh", "en") if any(k[0] == lang for k in grades)
     }
     sheets = {f"score_output_{lang}.xlsx": _sheet(own) for lang, own in summary.items()}
     return Published(summary, {"answer_score.json": [summary, *details], **sheets})
 
 
-def _summary(marks: dict[tuple[str, str, str], list[float]], lang: str) -> dict[str, Any]:
+def _summary(grades: dict[tuple[str, str, str], list[float]], lang: str) -> dict[str, Any]:
     def means(what: str, family: str, *, listing: bool = False) -> dict[str, float]:
         """A task without rows is 0. The authors' code fails where that is an accuracy."""
         values = {
-            known.dentvlm: fmean(marks.get((lang, what, task), [0]))
+            known.dentvlm: fmean(grades.get((lang, what, task), [0]))
             for task, known in conditions().items()
             if known.dentvlm and known.family == family and (known.kind == "labels") == listing
-            if listing or what == "area" or (lang, what, task) in marks
+            if listing or what == "area" or (lang, what, task) in grades
         }
         return values if listing or not values else values | {"average": fmean(values.values())}
 

@@ -44,7 +44,7 @@ class _MetaDent(Suite):
 
 
 def _set_values(prefix: str, right: int, added: int, missed: int) -> dict[str, float]:
-    """To find nothing where there is nothing is right."""
+    """Precision, recall and F1, which are 1 if both sets are empty."""
     nothing = float(not (right or added or missed))
     return {
         f"{prefix}_f1": nothing or 2 * right / (2 * right + added + missed),

@@ -23,8 +23,8 @@ _UNI_KEYS = (
 
 
 def chosen_letter(reply: str, options: dict[str, str], rng: random.Random) -> str:
-    for mark in ",.!?;:'":
-        reply = reply.strip(mark)
+    for grade in ",.!?;:'":
+        reply = reply.strip(grade)
     text = f" {reply} "
     candidates = (
         [x for x in options if f"({x})" in text]
@@ -43,10 +43,10 @@ def score(
     questions: list[Question], replies: dict[str, str], judged: dict[str, float]
 ) -> Published:
     """Only rows with a reply count. A failed verdict is 0."""
-    marks: dict[str, list[float]] = defaultdict(list)
+    grades: dict[str, list[float]] = defaultdict(list)
     keys, full_names = [], []
     for question in (question for question in questions if question.id in replies):
-        mark = judged.get(question.id, 0.0)
+        grade = judged.get(question.id, 0.0)
         category = next((v for k, v in question.row.items() if column_key(k) == "category"), "")
         own, full_name = (
             [k for k in _OPG_KEYS + _UNI_KEYS if k in category],
@@ -56,15 +56,15 @@ def score(
         counted = ["Overall", *own, full_name]
         if question.options:
             rng = random.Random(f"{SEED} {question.id}")
-            mark = chosen_letter(replies[question.id], question.options, rng) == question.truth
+            grade = chosen_letter(replies[question.id], question.options, rng) == question.truth
             counted.append(category)  # their closed scorer counts it again, as it is written
         for name in counted:
-            marks[name].append(mark)
+            grades[name].append(grade)
         keys += ["Overall", *own]
         full_names.append(full_name)
     summary, detailed = (
         {
-            name: {"tot": len(marks[name]), "acc": 100 * fmean(marks[name])}
+            name: {"tot": len(grades[name]), "acc": 100 * fmean(grades[name])}
             for name in dict.fromkeys(names)
         }
         for names in (keys, full_names)
