@@ -199,8 +199,11 @@ class _UserYaml(yaml.SafeLoader):
     it is true or false. Pydantic converts the others where a field is a number or a boolean.
     """
 
+    def _text(self, node: yaml.ScalarNode) -> str:
+        return self.construct_scalar(node)
+
     def _number_or_text(self, node: yaml.ScalarNode) -> int | float | str:
-        text = self.construct_scalar(node)
+        text = self._text(node)
         with suppress(ValueError):
             number = float(text) if "." in text else int(text)
             if str(number) == text:
@@ -208,7 +211,7 @@ class _UserYaml(yaml.SafeLoader):
         return text
 
     def _boolean_or_text(self, node: yaml.ScalarNode) -> bool | str:
-        text = self.construct_scalar(node)
+        text = self._text(node)
         return {"true": True, "false": False}.get(text.lower(), text)
 
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
@@ -223,9 +226,7 @@ class _UserYaml(yaml.SafeLoader):
 _UserYaml.add_constructor("tag:yaml.org,2002:int", _UserYaml._number_or_text)
 _UserYaml.add_constructor("tag:yaml.org,2002:float", _UserYaml._number_or_text)
 _UserYaml.add_constructor("tag:yaml.org,2002:bool", _UserYaml._boolean_or_text)
-_UserYaml.add_constructor(
-    "tag:yaml.org,2002:timestamp", lambda loader, node: loader.construct_scalar(node)
-)
+_UserYaml.add_constructor("tag:yaml.org,2002:timestamp", _UserYaml._text)
 
 
 def read_yaml(path: Path, encoding: str | None = None) -> dict[str, Any]:

@@ -63,11 +63,11 @@ def model_card(plan: Plan, done: Mapping[str, tuple[int, int]], table: MetricTab
     if rows:
         measured = [
             markdown_table(rows[0], rows[1:]),
-            f"On the `val` split: {len(validation.closed)} closed questions about {asked} images, and "
-            f"{len(validation.traces)} requests for reasoning. Replies are greedy, and an unreadable one "
-            "is wrong. The 95% intervals resample patients, or images where there are no patient "
-            "ids; that of the well-formed share is Wilson's. These images come from the training "
-            "sources, so expect less elsewhere.",
+            f"On the `val` split: {len(validation.closed)} closed questions about {asked} images, "
+            f"and {len(validation.traces)} requests for reasoning. Replies are greedy, and an "
+            "unreadable one is wrong. The 95% intervals resample patients, or images where there "
+            "are no patient ids; that of the well-formed share is Wilson's. These images come from "
+            "the training sources, so expect less elsewhere.",
         ]
     parts = [
         f"---\n{yaml.safe_dump(front)}---",
