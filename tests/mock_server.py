@@ -4,6 +4,8 @@ import base64
 import io
 import json
 import threading
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -33,7 +35,10 @@ def images_of(body):
 
 
 class MockServer(ThreadingHTTPServer):
-    """`respond(body)` gives the reply's text, a whole choice, raw bytes or a Fault."""
+    """`respond(body)` gives the reply's text, a whole choice, raw bytes or a Fault.
+
+    A generator's pieces are streamed as they come, and that stream has no proper end.
+    """
 
     request_queue_size = 128
 
@@ -68,6 +73,8 @@ class _Handler(BaseHTTPRequestHandler):
             )
         elif isinstance(reply, bytes):
             self._send(200, reply, {})
+        elif isinstance(reply, Iterator):
+            self._stream(reply)
         elif body.get("stream"):
             deltas = [{"delta": {"content": reply[n : n + 4]}} for n in range(0, len(reply), 4)]
             chunks = [{"choices": [d]} for d in [*deltas, {"delta": {}, "finish_reason": "stop"}]]
@@ -79,6 +86,15 @@ class _Handler(BaseHTTPRequestHandler):
             choice = {"message": {"content": reply}} if isinstance(reply, str) else reply
             content = {"choices": [{"finish_reason": "stop", **choice}], "usage": usage}
             self._send(200, json.dumps(content).encode(), {})
+
+    def _stream(self, pieces):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        with suppress(ConnectionError):
+            for piece in pieces:
+                chunk = json.dumps({"choices": [{"delta": {"content": piece}}]})
+                self.wfile.write(f"data: {chunk}\n\n".encode())
 
     def _send(self, status, content, headers, kind="application/json"):
         self.send_response(status)

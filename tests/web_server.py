@@ -8,6 +8,8 @@ from contextlib import contextmanager
 import httpx
 
 DESKTOP = {"width": 1440, "height": 900}
+PHONE = {"width": 390, "height": 844}
+PASSWORD = "a long password"
 TABLET = {"width": 820, "height": 1180}
 
 
@@ -24,7 +26,7 @@ class WebServer:
                 stderr=log,
                 text=True,
             )
-        announced = re.search(r"(http://[^/\s]+)\S*", self.process.stdout.readline())
+        announced = re.search(r"(https?://[^/\s]+)\S*", self.process.stdout.readline())
         assert announced, self.log
         self.entry, self.url = announced[0], announced[1]
 

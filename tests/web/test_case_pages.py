@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from cuspid.datasets.format import load_dataset
-from helpers import CEPHALOGRAM, PANORAMIC, pixels_of, save_dicom
+from helpers import CEPHALOGRAM, PANORAMIC, pixels_of, save_dicom, save_image
 from mock_server import images_of, text_of
 from web_actions import (
     add_case,
@@ -41,7 +41,7 @@ def test_from_upload_to_export(browser, site, tmp_path):
         expect(page.get_by_role("button", name="Sign off")).to_be_enabled()
         expect(page.locator(".warning", has_text="broken.png")).to_be_visible()
         press(page, "Edit the details")
-        details = {"Name": "<b>Visit</b>", "Patient id": "P-17", "Age": "41", "Sex": "female"}
+        details = {"Case name": "<b>Visit</b>", "Patient id": "P-17", "Age": "41", "Sex": "female"}
         fill_dialog(page, details | {"Date": "2025-03-04"}, "Save")
 
         cell, outline = (page.locator(f"{kind}[data-teeth='36']") for kind in (".cell", "polygon"))
@@ -113,6 +113,8 @@ def test_from_upload_to_export(browser, site, tmp_path):
         assert not re.search("P-17|Visit|Lost wall", (folder / "items.jsonl").read_text())
 
         press(page, "Delete <b>Visit</b>")
+        press(page, "Delete for good")
+        page.get_by_label("although Dentist 1 has signed it off").check()
         fill_dialog(page, {}, "Delete for good")
         expect(page.get_by_text("No case matches.")).to_be_visible()
 
@@ -166,7 +168,7 @@ def test_the_chat_gets_the_image_as_shown(browser, site, server):
         expect(page.get_by_role("combobox", name="Model")).to_have_value("cuspid-vl")
         press(page, "Add a model")
         fill_dialog(page, {"Model name": "mock", "Address": server.url}, "Save")
-        expect(page.get_by_text("The image goes to 127.0.0.1")).to_be_visible()
+        expect(page.get_by_text(f"goes to 127.0.0.1:{server.server_port}")).to_be_visible()
         for question in ("What is there?", "Are you sure?"):
             page.get_by_role("textbox", name="Question").fill(question)
             press(page, "Ask")
@@ -187,7 +189,7 @@ def test_the_chat_gets_the_image_as_shown(browser, site, server):
     ok(client.delete("/api/models/openai:mock"))
 
 
-def test_the_demo_in_chinese_a_conflict_and_two_visits(browser, site):
+def test_the_demo_in_chinese_a_conflict_and_two_visits(browser, site, tmp_path):
     client = site.client()
     with watched_page(browser, site.url, locale="zh-CN", expected=[409]) as page:
         press(page, "打开演示病例")
@@ -206,7 +208,7 @@ def test_the_demo_in_chinese_a_conflict_and_two_visits(browser, site):
         expect(page.get_by_role("heading", name="Theirs")).to_be_visible()
         assert not any(i["corrections"]["reviews"] for i in read_case(client, case["id"])["images"])
 
-        later = add_case(client, PANORAMIC)
+        later = add_case(client, save_image(tmp_path / "later.png", pixels_of(PANORAMIC)))
         ok(
             client.put(
                 f"/api/cases/{later['id']}/details?revision=1",

@@ -9,13 +9,10 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from cuspid.web.app import STATIC
 from cuspid.web.guards import Exposure
 from helpers import PANORAMIC, pixels_of, run, save_dicom
-from web_actions import add_case, add_set, fill_dialog, ok, press, put_label, read_case
-from web_server import WebServer, watched_page
-
-PASSWORD = "a long password"
+from web_actions import add_case, add_set, answer, fill_dialog, ok, press, put_label, read_case
+from web_server import PASSWORD, WebServer, watched_page
 
 
 def stored_bytes(workspace):
@@ -49,48 +46,42 @@ def test_any_address_but_loopback_needs_accounts(tmp_path):
     assert done.returncode == 2 and "cuspid workspace account" in done.stderr
 
 
-def test_accounts_and_their_roles(browser, tmp_path):
-    workspace = tmp_path / "workspace"
-    added = run("workspace", "account", "owner", "--workspace", workspace, input=f"{PASSWORD}\n")
-    assert "as admin" in added.stdout
-    with WebServer(workspace, "--allow-host", "localhost", "--max-upload", 1) as server:
-        with watched_page(browser, f"{server.url}/#/settings") as page:
-            fill_dialog(page, {"Your name": "Owner", "Password": PASSWORD}, "Sign in")
-            for role in ("annotator", "dentist"):
-                press(page, "Add an account")
-                values = {
-                    "Name": role,
-                    "New password, of 10 characters or more": PASSWORD,
-                    "Role": role,
-                }
-                fill_dialog(page, values, "Save")
-            press(page, "Sign out owner")
-            fill_dialog(page, {"Your name": "annotator", "Password": PASSWORD}, "Sign in")
-            expect(page.get_by_role("navigation")).to_have_text("LabellingQuestionsSettings")
+def test_accounts_and_their_roles(browser, clinic):
+    with watched_page(browser, f"{clinic.url}/#/settings") as page:
+        fill_dialog(page, {"Your name": "Owner", "Password": PASSWORD}, "Sign in")
+        press(page, "Add an account")
+        values = {"Name": "dentist", "New password, of 10 characters or more": PASSWORD}
+        fill_dialog(page, values, "Save")
+        role = page.locator("tr", has=page.get_by_text("dentist", exact=True)).get_by_label("Role")
+        for reply, result in (("Cancel", "annotator"), ("Change the role", "dentist")):
+            role.select_option("dentist")
+            answer(page, "Change the role of dentist to Dentist?", reply)
+            expect(role).to_have_value(result)
+        press(page, "Sign out owner")
+        fill_dialog(page, {"Your name": "annotator", "Password": PASSWORD}, "Sign in")
+        expect(page.get_by_role("navigation")).to_have_text("LabellingQuestionsSettings")
 
-        nobody, owner = server.client(), server.client("owner", PASSWORD)
-        for path, methods in ok(owner.get("/openapi.json"))["paths"].items():
-            for method in (
-                methods if path != "/api/session" and not path.startswith("/study/") else ()
-            ):
-                assert nobody.request(method, re.sub(r"\{\w+\}", "1", path)).status_code == 401
-        annotator, dentist = (server.client(name, PASSWORD) for name in ("annotator", "dentist"))
-        paths = ("/api/sets", "/api/cases", "/api/accounts")
-        assert [annotator.get(path).status_code for path in paths] == [200, 403, 403]
-        assert [dentist.get(path).status_code for path in paths] == [200, 200, 403]
-        assert annotator.get("/api/case-images/1").status_code == 403
-        assert dentist.post("/api/models", json={"name": "hf:x"}).status_code == 403
-        assert "at least one" in owner.patch("/api/accounts/owner", json={"role": "dentist"}).text
+    nobody, owner = clinic.client(), clinic.client("owner", PASSWORD)
+    for path, methods in ok(owner.get("/openapi.json"))["paths"].items():
+        for method in methods if path != "/api/session" and not path.startswith("/study/") else ():
+            assert nobody.request(method, re.sub(r"\{\w+\}", "1", path)).status_code == 401
+    annotator, dentist = (clinic.client(name, PASSWORD) for name in ("annotator", "dentist"))
+    paths = ("/api/sets", "/api/cases", "/api/accounts")
+    assert [annotator.get(path).status_code for path in paths] == [200, 403, 403]
+    assert [dentist.get(path).status_code for path in paths] == [200, 200, 403]
+    assert annotator.get("/api/case-images/1").status_code == 403
+    assert dentist.post("/api/models", json={"name": "hf:x"}).status_code == 403
+    assert "at least one" in owner.patch("/api/accounts/owner", json={"role": "dentist"}).text
 
-        token = ok(dentist.post("/api/session/token"))["token"]
-        bearer = {"Authorization": f"Bearer {token}"}
-        ok(nobody.get("/v1/models", headers=bearer))
-        assert not re.search(f"{PASSWORD}|{token}".encode(), stored_bytes(workspace))
-        large = {"files": ("a.png", bytes(2**20 + 1))}
-        assert "limit is 1 MB" in dentist.post("/api/cases/upload", files=large).text
-        ok(owner.patch("/api/accounts/dentist", json={"password": "another password"}))
-        assert dentist.get("/api/sets").status_code == 401
-        assert nobody.get("/v1/models", headers=bearer).status_code == 401
+    token = ok(dentist.post("/api/session/token"))["token"]
+    bearer = {"Authorization": f"Bearer {token}"}
+    ok(nobody.get("/v1/models", headers=bearer))
+    assert not re.search(f"{PASSWORD}|{token}".encode(), stored_bytes(clinic.workspace))
+    large = {"files": ("a.png", bytes(2**20 + 1))}
+    assert "limit is 1 MB" in dentist.post("/api/cases/upload", files=large).text
+    ok(owner.patch("/api/accounts/dentist", json={"password": "another password"}))
+    assert dentist.get("/api/sets").status_code == 401
+    assert nobody.get("/v1/models", headers=bearer).status_code == 401
 
 
 def test_names_never_become_paths_and_deleting_leaves_nothing(site, tmp_path):
@@ -200,12 +191,3 @@ def test_what_was_acknowledged_survives_kill_9(tmp_path):
         assert label["revision"] - acknowledged[-1] in (0, 1)
         assert label["content"]["items"][0]["description"] == f"Save {label['revision']}"
         assert read_case(server.client(), case)["images"][0]["report"]["teeth"]
-
-
-def test_every_text_of_the_pages_has_its_chinese():
-    chinese = json.loads((STATIC / "zh.json").read_text(encoding="utf-8"))
-    scripts = "".join(path.read_text(encoding="utf-8") for path in STATIC.rglob("*.js"))
-    texts = set(re.findall(r'(?:\bt\(|Refusal\(\d+, )"([^"]*)"', scripts))
-    assert len(texts) > 300 and not texts - chinese.keys()
-    for text, translation in chinese.items():
-        assert {*re.findall(r"\{\w+\}", text)} == {*re.findall(r"\{\w+\}", translation)}

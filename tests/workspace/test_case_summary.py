@@ -9,8 +9,9 @@ from cuspid.reading.reader import CaseReader
 from cuspid.workspace.case_changes import changes_between
 from cuspid.workspace.case_edits import CaseEdit
 from cuspid.workspace.case_reading import open_case
+from cuspid.workspace.case_search import images_of
 from cuspid.workspace.case_text import chart_note
-from cuspid.workspace.cases import add_cases, images_of
+from cuspid.workspace.cases import add_cases
 from cuspid.workspace.pictures import Upload
 from cuspid.workspace.records import Corrections, Review
 from cuspid.workspace.store import Workspace

@@ -12,8 +12,8 @@ from cuspid.imaging.load import files_under
 from cuspid.reading.reader import CaseReader
 from cuspid.workspace import metadent, sets
 from cuspid.workspace.agreement import agreement_in, pair_agreement
-from cuspid.workspace.datasets import labels_dataset
-from cuspid.workspace.labels import save_label
+from cuspid.workspace.datasets import export_datasets, labels_dataset
+from cuspid.workspace.labels import save_label, tally_of
 from cuspid.workspace.meta_labels import Annotation
 from cuspid.workspace.pictures import Upload
 from cuspid.workspace.schema import LabelSet, SetImage
@@ -100,6 +100,21 @@ def test_a_dispute_keeps_an_image_out_until_it_is_settled(workspace, tmp_path):
     assert agreement_in(workspace, set_id).disputed == 1
 
 
+def test_an_export_can_leave_out_drafts_skips_and_disputes(workspace, tmp_path):
+    set_id, _ = imported(workspace, write_meta_labels(tmp_path / "source", 4) / "images")
+    save_label(workspace, 1, "a", 0, done("Plaque"))
+    save_label(workspace, 1, "b", 0, Annotation(content={"items": [{"description": "Half-ty"}]}))
+    save_label(workspace, 2, "a", 0, Annotation(state="skipped", skip={"reason": "A face"}))
+    for who, note in (("a", "Plaque"), ("b", "Calculus")):
+        save_label(workspace, 3, who, 0, done(note))
+    assert set(tally_of(workspace, set_id).model_dump().values()) == {1}
+    metadent.export_metadent(workspace, set_id, tmp_path / "out", everything=False)
+    names = sorted(path.name for path in files_under(tmp_path / "out"))
+    assert names == ["000000001.png", "info.json", "label.json"]
+    (exported,) = export_datasets(workspace, tmp_path / "dataset", set_id)
+    assert (len(exported.dataset.items), exported.left_out) == (1, 3)
+
+
 def test_an_outline_or_a_spelling_is_no_disagreement(workspace, tmp_path):
     set_id, _ = imported(
         workspace,
@@ -152,7 +167,14 @@ def test_kappa_is_scikit_learns():
 def test_pages_and_counts_match_the_labels(workspace, saves):
     set_id = sets.add_set(workspace, f"set {len(sets.list_sets(workspace, 'a'))}")
     with workspace.writing() as session:
-        blank = {"set_id": set_id, "file": "", "name": "", "width": 1, "height": 1, "digest": ""}
+        blank = {
+            "set_id": set_id,
+            "file": "none",
+            "name": "",
+            "width": 1,
+            "height": 1,
+            "digest": "",
+        }
         session.add_all(
             rows := [SetImage(stem=str(n), certainty=n * 2 % 3 / 3, **blank) for n in range(6)]
         )
@@ -165,6 +187,8 @@ def test_pages_and_counts_match_the_labels(workspace, saves):
         )
         revisions[key] = save_label(workspace, *key, revisions.get(key, 0), label).revision
         states[key] = state
+
+    sets.remove_image(workspace, rows.pop(len(saves) % 6).id)
 
     def walked(show, order):
         found = [None]
@@ -185,4 +209,4 @@ def test_pages_and_counts_match_the_labels(workspace, saves):
             finished,
         ]
     summary = sets.describe_set(workspace, set_id, "a")
-    assert (summary.done, summary.finished) == (len(finished), 6 - len(untouched))
+    assert (summary.done, summary.finished) == (len(finished), 5 - len(untouched))

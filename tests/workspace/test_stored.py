@@ -1,5 +1,6 @@
 """A workspace that a release stored keeps opening. tests/fixtures/workspace-1 is never regenerated."""
 
+import csv
 import shutil
 import sqlite3
 from contextlib import closing
@@ -12,11 +13,13 @@ from cuspid.errors import CuspidError
 from cuspid.reading.reader import CaseReader
 from cuspid.training.specialists.run import load_recipe, train_specialist
 from cuspid.web.case_view import case_view
-from cuspid.workspace import accounts, metadent, questions, sets
+from cuspid.workspace import accounts, case_search, cases, metadent, questions, sets
 from cuspid.workspace.agreement import agreement_in
-from cuspid.workspace.assistant import Assistant
 from cuspid.workspace.case_reading import open_case
+from cuspid.workspace.chat_models import ChatModels
 from cuspid.workspace.datasets import export_datasets
+from cuspid.workspace.labels import claims_of, labelled_images
+from cuspid.workspace.meta_labels import claims_in
 from cuspid.workspace.pictures import Upload
 from cuspid.workspace.schema import Base
 from cuspid.workspace.store import DATABASE, Workspace
@@ -53,11 +56,30 @@ def test_another_language_runs_no_model(workspace, monkeypatch):
 
 def test_its_accounts_models_and_verdicts_open(workspace):
     assert accounts.check_password(workspace, "second", "a stored password").role == "annotator"
-    assert Assistant(workspace).offered()[-1].name == "openai:stored"
+    assert ChatModels(workspace).offered()[-1].name == "openai:stored"
     assert [own.errors for own in questions.queue_state(workspace, 1).questions] == [
         ["wrong_tooth"],
         None,
     ]
+
+
+def test_its_verdict_stays_its_reviewers_and_its_queue_is_closed_to_annotators(workspace, tmp_path):
+    questions.write_verdicts(workspace, 1, tmp_path / "review.csv")
+    with (tmp_path / "review.csv").open(encoding="utf-8-sig") as table:
+        first, second = csv.DictReader(table)
+    assert (first["error"], first["reviewer"], second["error"]) == ("wrong_tooth", "owner", "")
+    assert not questions.list_queues(workspace, accounts.User(name="second", role="annotator"))
+
+
+def test_its_case_is_indexed_anew(workspace):
+    assert cases.index_next(workspace) and not cases.index_next(workspace)
+    (found,) = case_search.list_cases(workspace, "Case 1 synthetic")
+    assert found.diagnosed == ["residual_crown"] and found.revision > 1
+
+
+def test_its_labels_claim_what_todays_notes_do(workspace):
+    labels = [label for _, own in labelled_images(workspace, 1) for label in own]
+    assert labels and all(claims_of(label) == claims_in(label.content) for label in labels)
 
 
 def test_its_labels_open_and_so_does_their_metadent_folder(workspace):
@@ -73,7 +95,7 @@ def test_its_labels_open_and_so_does_their_metadent_folder(workspace):
 
 
 def test_what_it_exports_trains_a_model(workspace, tmp_path):
-    corrections, labels = export_datasets(workspace, tmp_path / "out")
+    corrections, labels = (own.dataset for own in export_datasets(workspace, tmp_path / "out"))
     assert [(own.condition, own.tooth) for own in labels.items[0].labels] == [("caries", "16")]
     brief = {
         f"{stage}.{key}": "2"

@@ -174,8 +174,10 @@ def import_set(
     if as_json:
         say_json(asdict(result))
     else:
-        known = f"; it had {result.known} of the images already" * bool(result.known)
+        known = f"; it had {result.known} of the images already" if result.known else ""
         say(f"Added {result.images} images and {result.labels} labels to {name}{known}.")
+        for ignored in result.ignored:
+            say(f"Ignored {ignored}: neither an image nor a MetaDent file.")
     finish(result.problems)
 
 
@@ -186,22 +188,34 @@ def export(
     metadent: Annotated[
         bool, typer.Option("--metadent", help="Write a set as a MetaDent folder instead.")
     ] = False,
+    finished_only: Annotated[
+        bool,
+        typer.Option(
+            "--finished-only", help="With --metadent, no drafts and only labelled images."
+        ),
+    ] = False,
     folder: WorkspaceFolder = None,
 ) -> None:
     """Write corrections and labels as datasets, for 'cuspid data build' and 'cuspid train'."""
+    from cuspid.files import new_folder
     from cuspid.workspace import datasets, sets
+    from cuspid.workspace.labels import ANYONE
     from cuspid.workspace.metadent import export_metadent
 
     workspace = _opened(folder, existing=True)
     set_id = sets.set_named(workspace, name) if name or metadent else None
-    with datasets.new_folder(out) as scratch:
+    with new_folder(out) as scratch:
         if set_id and metadent:
-            counts = {"images": dict(export_metadent(workspace, set_id, scratch))}
+            kinds = export_metadent(workspace, set_id, scratch, everything=not finished_only)
+            left_out = sets.describe_set(workspace, set_id, ANYONE).size - kinds.total()
+            counts = {"images": {**kinds, "left out": left_out}}
         else:
-            written = datasets.export_datasets(workspace, scratch, set_id)
             counts = {
-                str(out / own.folder.relative_to(scratch)): {"images": len(own.items)}
-                for own in written
+                str(out / own.folder.relative_to(scratch)): {
+                    "images": len(own.dataset.items) if own.dataset else 0,
+                    "left out": own.left_out,
+                }
+                for own in datasets.export_datasets(workspace, scratch, set_id)
             }
     say(f"Wrote {out}")
     say_counts(counts)

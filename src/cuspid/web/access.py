@@ -10,8 +10,8 @@ from cuspid.dental.conditions import Language
 from cuspid.dental.teeth import Notation
 from cuspid.reading.reader import CaseReader
 from cuspid.workspace.accounts import Role, User
-from cuspid.workspace.assistant import Assistant
 from cuspid.workspace.background import Background
+from cuspid.workspace.chat_models import ChatModels
 from cuspid.workspace.store import Workspace
 from cuspid.workspace.wording import WorkspacePhrases
 
@@ -48,9 +48,9 @@ async def _jobs(request: Request) -> Background:
     return jobs
 
 
-async def _assistant(request: Request) -> Assistant:
-    assistant: Assistant = request.app.state.assistant
-    return assistant
+async def _models(request: Request) -> ChatModels:
+    models: ChatModels = request.app.state.models
+    return models
 
 
 Annotator = Annotated[User, Depends(annotator)]
@@ -60,6 +60,6 @@ Store = Annotated[Workspace, Depends(_workspace)]
 Worded = Annotated[CaseReader, Depends(_reader)]
 """The built-in reader, in the request's language and notation."""
 Jobs = Annotated[Background, Depends(_jobs)]
-Models = Annotated[Assistant, Depends(_assistant)]
+Models = Annotated[ChatModels, Depends(_models)]
 Cursor = Annotated[int | None, Query(ge=0, lt=2**53, description="An id from the page before.")]
 Id = Annotated[int, Path(ge=0, lt=2**53)]

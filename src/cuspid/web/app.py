@@ -4,24 +4,35 @@ import mimetypes
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI, Request
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from cuspid.api.options import reader_for
-from cuspid.errors import CuspidError
 from cuspid.web import completions, study
 from cuspid.web.access import admin
 from cuspid.web.guards import Exposure, Guard, needs_accounts
-from cuspid.web.routes import cases, chat, exports, labels, questions, session, vocabulary
-from cuspid.workspace.assistant import Assistant
+from cuspid.web.refusals import handle_errors
+from cuspid.web.routes import (
+    cases,
+    chat,
+    datasets,
+    exports,
+    labels,
+    questions,
+    session,
+    sets,
+    vocabulary,
+)
 from cuspid.workspace.background import Background
 from cuspid.workspace.case_reading import cases_waiting
-from cuspid.workspace.store import ConflictError, NotFoundError, Workspace
+from cuspid.workspace.cases import index_next
+from cuspid.workspace.chat_models import ChatModels
+from cuspid.workspace.store import Workspace
 from cuspid.workspace.suggestions import sets_waiting
 from cuspid.workspace.wording import WorkspacePhrases
 
@@ -53,15 +64,14 @@ def create_app(
     state.reader = replace(
         reader_for({"specialists": specialists, "norms": norms}), say=WorkspacePhrases()
     )
-    state.jobs, state.assistant = Background(), Assistant(workspace, models)
-    for part in (session, vocabulary, cases, chat, labels, questions, exports):
+    state.jobs, state.models = Background(), ChatModels(workspace, models)
+    for part in (session, vocabulary, cases, chat, sets, labels, questions, exports, datasets):
         app.include_router(part.router, prefix="/api")
     app.include_router(study.router(studies, admin))
-    app.include_router(completions.router(state.assistant.local, specialists=specialists))
+    app.include_router(completions.router(state.models.local, specialists=specialists))
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_api_route("/", _page, include_in_schema=False)
-    app.exception_handler(CuspidError)(_refusal)
-    app.exception_handler(RequestValidationError)(_bad_request)
+    handle_errors(app)
     app.add_middleware(study.Lock, studies, lambda: not needs_accounts(workspace, exposure))
     app.add_middleware(Guard, workspace=workspace, exposure=exposure)
     return app
@@ -74,7 +84,8 @@ async def _resuming(app: FastAPI) -> AsyncIterator[None]:
     for case_id in cases_waiting(workspace):
         cases.start_reading(jobs, workspace, reader, case_id)
     for set_id in sets_waiting(workspace):
-        labels.start_suggesting(jobs, workspace, reader, set_id)
+        sets.start_suggesting(jobs, workspace, reader, set_id)
+    jobs.start("index", partial(index_next, workspace))
     jobs.start("tidy", workspace.tidy)
     yield
     jobs.stop()
@@ -83,16 +94,3 @@ async def _resuming(app: FastAPI) -> AsyncIterator[None]:
 
 async def _page() -> FileResponse:
     return FileResponse(STATIC / "index.html")
-
-
-async def _refusal(_: Request, error: CuspidError) -> JSONResponse:
-    statuses: dict[type, int] = {NotFoundError: 404, ConflictError: 409}
-    detail = str(error).encode(errors="replace").decode()
-    return JSONResponse({"detail": detail}, statuses.get(type(error), 400))
-
-
-async def _bad_request(_: Request, error: RequestValidationError) -> JSONResponse:
-    fault = error.errors()[0]
-    field = ".".join(map(str, fault["loc"][1:]))
-    detail = f"{field}{': ' * bool(field)}{fault['msg'].removeprefix('Value error, ')}"
-    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, 422)

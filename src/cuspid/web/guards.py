@@ -10,15 +10,17 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cuspid.errors import CuspidError
-from cuspid.workspace.accounts import User, any_accounts, clean_name, holder_of
+from cuspid.web.refusals import refusal
+from cuspid.workspace.accounts import User, any_accounts, holder_of, name_key, usual_spelling
 from cuspid.workspace.store import Workspace, log_failure
 
 SESSION_COOKIE = "cuspid_session"
 NAME_COOKIE = "cuspid_name"
+USER_HEADER = "Cuspid-User"
+"""Whom a page takes to be working. Another tab may have changed that since."""
 MAX_JSON_BYTES = 4 * 2**20
 MAX_COMPLETION_BYTES = 100 * 2**20
 
@@ -67,6 +69,12 @@ def needs_accounts(workspace: Workspace, exposure: Exposure) -> bool:
     return exposure.is_shared or any_accounts(workspace)
 
 
+def _check_same_user(request: Request) -> None:
+    expected, user = request.headers.get(USER_HEADER), request.state.user
+    if expected and user and name_key(unquote(expected)) != name_key(user.name):
+        raise HTTPException(412, "Someone else is now working in this browser.")
+
+
 class Guard:
     def __init__(self, app: ASGIApp, workspace: Workspace, exposure: Exposure) -> None:
         self.app, self.workspace, self.exposure = app, workspace, exposure
@@ -93,17 +101,18 @@ class Guard:
                 request.state.user = await run_in_threadpool(self._identify, request)
                 if request.state.user is None and path not in _PUBLIC_PATHS:
                     raise HTTPException(401, "Sign in first.")
+                _check_same_user(request)
             await self.app(scope, self._limited(request, receive), send_with_headers)
             return
         except ClientDisconnect:
             return
-        except HTTPException as refusal:
-            status, detail = refusal.status_code, refusal.detail
+        except HTTPException as error:
+            status, detail = error.status_code, error.detail
         except Exception as error:
             log_failure(error)
             status, detail = 500, "Something went wrong in Cuspid. Its log says where."
         if not started:
-            await JSONResponse({"detail": detail}, status)(scope, receive, send_with_headers)
+            await refusal(request, status, detail)(scope, receive, send_with_headers)
 
     def _check_source(self, request: Request) -> None:
         host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
@@ -130,7 +139,8 @@ class Guard:
             token = bearer if scheme.lower() == "bearer" else request.cookies.get(SESSION_COOKIE)
             return holder_of(self.workspace, token.strip()) if token else None
         try:
-            name = clean_name(unquote(request.cookies.get(NAME_COOKIE, "")) or getpass.getuser())
+            chosen = unquote(request.cookies.get(NAME_COOKIE, "")) or getpass.getuser()
+            name = usual_spelling(self.workspace, chosen)
         except (CuspidError, KeyError, OSError):
             name = "user"
         return User(name=name, role="admin")

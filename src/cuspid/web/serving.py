@@ -34,7 +34,7 @@ def listen(address: str, port: int) -> socket.socket:
 def base_url(exposure: Exposure, port: int, *, secure: bool) -> str:
     host = next(iter(exposure.names), exposure.address)
     host = "localhost" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host
-    return f"http{'s' * secure}://{host}:{port}"
+    return f"{'https' if secure else 'http'}://{host}:{port}"
 
 
 def running_at(folder: Path) -> str | None:

@@ -1,6 +1,7 @@
 """Accounts, their roles, and the tokens that stand for a signed-in browser or an API client."""
 
 import hashlib
+import re
 import secrets
 import unicodedata
 from datetime import timedelta
@@ -9,11 +10,11 @@ from typing import Literal, get_args
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from pydantic import BaseModel
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, union
 from sqlalchemy.orm import Session
 
 from cuspid.errors import CuspidError
-from cuspid.workspace.schema import Account, Token
+from cuspid.workspace.schema import Account, LabelCount, StoredVerdict, Token
 from cuspid.workspace.store import NotFoundError, Workspace, now
 
 Role = Literal["annotator", "dentist", "admin"]
@@ -41,6 +42,24 @@ def clean_name(name: str) -> str:
     return name
 
 
+def name_key(name: str) -> str:
+    """Equal for "dr li", "Dr Li" and "Dr. Li"."""
+    return " ".join(re.split(r"[\s.,]+", unicodedata.normalize("NFKC", name).casefold())).strip()
+
+
+def spelling_in(session: Session, name: str) -> str:
+    """As the person's earlier labels and verdicts spell their name, so that they stay one."""
+    name, key = clean_name(name), name_key(name)
+    columns = (Account.name, LabelCount.annotator, StoredVerdict.reviewer)
+    known: list[str] = sorted(session.scalars(union(*map(select, columns))))
+    return name if name in known else next((own for own in known if name_key(own) == key), name)
+
+
+def usual_spelling(workspace: Workspace, name: str) -> str:
+    with workspace.reading() as session:
+        return spelling_in(session, name)
+
+
 def any_accounts(workspace: Workspace) -> bool:
     with workspace.reading() as session:
         return session.scalar(select(Account.name).limit(1)) is not None
@@ -52,7 +71,9 @@ def list_accounts(workspace: Workspace) -> list[User]:
 
 
 def add_account(workspace: Workspace, name: str, password: str, role: Role) -> User:
-    account = Account(name=clean_name(name), password_hash=_hashed(password), role=role)
+    account = Account(
+        name=usual_spelling(workspace, name), password_hash=_hashed(password), role=role
+    )
     with workspace.writing() as session:
         if _named(session, name):
             raise CuspidError(f"There is already an account named '{account.name}'.")
@@ -138,8 +159,9 @@ def _hashed(password: str) -> str:
 
 
 def _named(session: Session, name: str) -> Account | None:
-    wanted = clean_name(name).casefold()
-    return next((a for a in session.scalars(select(Account)) if a.name.casefold() == wanted), None)
+    name = clean_name(name)
+    alike = [a for a in session.scalars(select(Account)) if name_key(a.name) == name_key(name)]
+    return min(alike, key=lambda account: account.name.casefold() != name.casefold(), default=None)
 
 
 def _existing(session: Session, name: str) -> Account:

@@ -7,7 +7,8 @@ from cuspid.dental.norms import Norms
 from cuspid.dental.report import ImageReport
 from cuspid.dental.views import View
 from cuspid.errors import CuspidError
-from cuspid.workspace.cases import changing, images_of
+from cuspid.workspace.case_search import images_of
+from cuspid.workspace.cases import changing
 from cuspid.workspace.correcting import acceptance, check_corrections, corrected, renumbered
 from cuspid.workspace.pictures import Motion, moved_corrections, moved_setup
 from cuspid.workspace.records import Corrections, Details, Setup
@@ -46,10 +47,29 @@ class CaseEdit:
                 image.height, image.width = size
 
     def set_view(self, image_id: int, view: View | None, *, mirrored: bool | None) -> None:
+        """Corrected numbers are dropped, unless the image keeps the view that it was read in."""
         with self._image(image_id) as image:
-            kept = Corrections.model_validate(image.corrections).model_copy(update={"numbers": {}})
-            setup = Setup.model_validate(image.setup | {"view": view, "mirrored": mirrored})
+            old, kept = (
+                Setup.model_validate(image.setup),
+                Corrections.model_validate(image.corrections),
+            )
+            setup = old.model_copy(update={"view": view, "mirrored": mirrored})
+            if setup == old:
+                return
+            if not (image.reading and _reading(image).view == view and mirrored == old.mirrored):
+                kept.numbers = {}
             _read_again(image, setup, kept)
+
+    def restore(self, image_id: int, setup: Setup, corrections: Corrections) -> None:
+        """Put an image back as it was before a change."""
+        with self._image(image_id) as image:
+            present = Setup.model_validate(image.setup)
+            if setup != present:
+                _read_again(image, setup, corrections)
+            if (setup.turns - present.turns) % 2:
+                image.width, image.height = image.height, image.width
+            check_corrections(corrections, _reading(image) if image.reading else None)
+            image.corrections = corrections.model_dump(mode="json")
 
     def remove(self, image_id: int) -> None:
         with changing(*self._case) as (session, case):

@@ -12,7 +12,7 @@ from cuspid.reading.assembly import assemble_report
 from cuspid.reading.reader import CaseReader
 from cuspid.reports.prose import worded
 from cuspid.workspace.case_format_1 import upgrade
-from cuspid.workspace.cases import images_of, index_case
+from cuspid.workspace.case_search import images_of, index_case
 from cuspid.workspace.correcting import Corrected, corrected
 from cuspid.workspace.pictures import shown_picture
 from cuspid.workspace.records import Corrections, Details, Setup

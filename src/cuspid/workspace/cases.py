@@ -1,4 +1,4 @@
-"""Cases: taking files in, listing, changing and deleting."""
+"""Cases: taking files in, changing and deleting."""
 
 import datetime
 import re
@@ -7,45 +7,33 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
-from pydantic import BaseModel
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from cuspid.dental.conditions import conditions
-from cuspid.dental.norms import default_norms
 from cuspid.dental.phrases import Phrases
-from cuspid.dental.report import ImageReport, Problem
+from cuspid.dental.report import Problem
 from cuspid.errors import CuspidError
-from cuspid.imaging.load import is_visible
+from cuspid.imaging.load import is_visible, kind_of
 from cuspid.imaging.picture import Picture, UnreadableImageError
+from cuspid.imaging.raster import save_raster
 from cuspid.reading import cases as found
 from cuspid.reading.demo import DEMO_PIXEL_MM, demo_case
-from cuspid.workspace.correcting import corrected
+from cuspid.workspace.case_search import images_of, index_case
 from cuspid.workspace.pictures import Upload, shown_picture, suffix_of
-from cuspid.workspace.records import Corrections, Details, Setup
+from cuspid.workspace.records import Details, Setup
 from cuspid.workspace.schema import CaseImage, StoredCase
 from cuspid.workspace.store import Workspace, check_revision, fetch
-from cuspid.workspace.wording import WorkspacePhrases
 
-PAGE = 30
 MAX_IMAGES = 200
 SEXES = {"F": "female", "M": "male", "O": "other"}
 _YEARS = {"Y": 1, "M": 1 / 12, "W": 7 / 365.25, "D": 1 / 365.25}
-
-
-class ListedCase(BaseModel):
-    id: int
-    revision: int
-    details: Details
-    found: list[str]
-    signed_by: str | None
 
 
 def add_cases(workspace: Workspace, uploads: Sequence[Upload], name: str = "") -> list[int]:
     """One case, or one for each patient and visit that the DICOM tags show."""
     names = _names(uploads)
     first = next(upload.parts for upload in uploads if upload.path in names)
-    alone = first.stem * (len(names) == 1)  # one of several files does not name them all
+    alone = first.stem if len(names) == 1 else ""  # one of several files does not name them all
     name = name or (first.parts[0] if first.parts[1:] else alone).strip("/.")
     cases = found.find_cases(list(names), "together")
     _check_size(cases)
@@ -129,16 +117,29 @@ def _kept(
     for source in case.sources:
         name = names[source.path]
         try:
-            picture = shown_picture(source.path)
+            file, picture = _keep(workspace, source, suffix_of(name))
         except UnreadableImageError as error:
             problems.append(Problem(path=name, error=str(error)))
             continue
-        file, (width, height) = workspace.keep(source.path, suffix_of(name)), picture.size_wh
+        if source.parts > 1:
+            name = f"{name}#{source.part + 1}"
+        width, height = picture.size_wh
         ranks[file] = (-width / height if _is_grey(picture) else 0, name.casefold())
         images.append(CaseImage(file=file, name=name, width=width, height=height))
         if source.series_length > 1:
             case.notes.append("first_slice_only")
     return sorted(images, key=lambda image: ranks[image.file]), problems
+
+
+def _keep(workspace: Workspace, source: found.Source, suffix: str) -> tuple[str, Picture]:
+    """The file as it came; or of a PDF, the one picture."""
+    if kind_of(source.path) != "pdf":
+        picture = shown_picture(source.path)
+        return workspace.keep(source.path, suffix), picture
+    picture = source.load()
+    with workspace.scratch() as scratch:
+        save_raster(path := scratch / "picture.png", picture.pixels)
+        return workspace.keep(path, path.suffix), picture
 
 
 def _is_grey(picture: Picture) -> bool:
@@ -153,7 +154,7 @@ def _insert(
     row = StoredCase(
         details=_details(case).model_dump(mode="json"),
         synthetic=case.synthetic,
-        notes=list(dict.fromkeys(["synthetic"] * case.synthetic + case.notes)),
+        notes=list(dict.fromkeys(["synthetic", *case.notes] if case.synthetic else case.notes)),
         problems=[problem.model_dump() for problem in problems],
     )
     with workspace.writing() as session:
@@ -168,7 +169,7 @@ def _insert(
 
 def _details(case: found.Case) -> Details:
     """What DICOM tags state. A plain image does not say when it was taken, so the date is today."""
-    details = Details(name=case.name, date=datetime.date.today())
+    details = Details(name=case.name[:200], date=datetime.date.today())
     for source in reversed(case.sources):
         if source.header is None:
             continue
@@ -176,6 +177,7 @@ def _details(case: found.Case) -> Details:
 
         identity = source.header.identity
         details.patient = identity.patient[:200] or details.patient
+        details.patient_name = identity.full_name[:200] or details.patient_name
         with suppress(ValueError):
             details.date = datetime.datetime.strptime(identity.date, "%Y%m%d").date()
         with suppress(Exception):  # pydicom raises many types, and these tags are a convenience
@@ -187,47 +189,21 @@ def _details(case: found.Case) -> Details:
     return details
 
 
-def images_of(session: Session, case_id: int) -> list[CaseImage]:
-    own = select(CaseImage).where(CaseImage.case_id == case_id)
-    return list(session.scalars(own.order_by(CaseImage.id)))
-
-
-def index_case(session: Session, case: StoredCase) -> None:
-    """Bring what the list shows, and what a search looks through, up to date."""
-    details, images = Details.model_validate(case.details), images_of(session, case.id)
-    reports = [
-        corrected(
-            ImageReport.model_validate(image.reading),
-            Corrections.model_validate(image.corrections),
-            default_norms(),
-        ).report
-        for image in images
-        if image.reading
-    ]
-    yes = (f for r in reports for f in r.findings if f.answer == "yes" and not f.experimental)
-    case.found = list(dict.fromkeys(f.task for f in yes if f.task in conditions()))
-    named = (
-        say.task(task)
-        for task in case.found
-        for say in (WorkspacePhrases("en"), WorkspacePhrases("zh"))
-    )
-    typed = (details.name, details.patient, str(details.date or ""), details.note)
-    case.words = "\n".join([*typed, *named, *(image.name for image in images)]).casefold()
-
-
-def list_cases(
-    workspace: Workspace, search: str = "", before: int | None = None
-) -> list[ListedCase]:
-    """A page of the cases that hold every word of `search`, newest first."""
-    query = select(StoredCase).order_by(StoredCase.id.desc()).limit(PAGE)
-    if before is not None:
-        query = query.where(StoredCase.id < before)
-    for word in search.casefold().split()[:20]:
-        query = query.where(StoredCase.words.contains(word, autoescape=True))
+def index_next(workspace: Workspace) -> bool:
+    """Index a case that a migration left unindexed. False if there is none."""
     with workspace.reading() as session:
-        return [
-            ListedCase.model_validate(row, from_attributes=True) for row in session.scalars(query)
-        ]
+        unindexed = select(StoredCase.id).where(StoredCase.diagnosed.is_(None))
+        if (case_id := session.scalar(unindexed.limit(1))) is None:
+            return False
+        paths = [workspace.path_of(image.file) for image in images_of(session, case_id)]
+    tagged = Details()
+    with suppress(CuspidError):
+        tagged = _details(found.find_cases(paths, "together")[0])
+    with workspace.writing() as session:
+        if case := session.get(StoredCase, case_id):
+            case.details = {"patient_name": tagged.patient_name} | case.details
+            index_case(session, case)
+    return True
 
 
 @contextmanager

@@ -2,66 +2,73 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from cuspid.datasets.format import Dataset, Header, Item, Label
-from cuspid.dental.conditions import conditions
 from cuspid.dental.report import Finding, Site
-from cuspid.dental.views import RADIOGRAPHS, view_named_in
 from cuspid.errors import CuspidError
 from cuspid.imaging.picture import Picture
 from cuspid.imaging.raster import save_raster
 from cuspid.reading.reader import CaseReader
+from cuspid.specialists.runtime import Specialists
 from cuspid.workspace.case_reading import OpenCase, OpenImage, open_case
 from cuspid.workspace.correcting import Corrected
 from cuspid.workspace.labels import labelled_images, outcome_of
 from cuspid.workspace.meta_labels import labelled_item
 from cuspid.workspace.metadent import safe_name
 from cuspid.workspace.pictures import shown_picture
-from cuspid.workspace.schema import Json, LabelSet, SetImage, StoredCase
+from cuspid.workspace.schema import CaseImage, LabelSet, StoredCase
+from cuspid.workspace.set_views import detected_view
 from cuspid.workspace.store import NotFoundError, Workspace, fetch
-from cuspid.workspace.suggestions import Suggested
 from cuspid.workspace.wording import WorkspacePhrases
 
 VAL_SHARE = 0.2
 SOURCE = "a Cuspid workspace"
 
 
-@contextmanager
-def new_folder(out: Path) -> Iterator[Path]:
-    """Yield a scratch folder that becomes `out` if the block succeeds."""
-    out = out.resolve()
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise CuspidError(f"{out} is not empty. Choose a new folder, so that nothing is replaced.")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".", dir=out.parent) as scratch:
-        (folder := Path(scratch, out.name)).mkdir()
-        yield folder
-        if out.exists():
-            out.rmdir()
-        folder.rename(out)
+@dataclass(frozen=True)
+class Exported:
+    dataset: Dataset | None
+    folder: Path
+    left_out: int
+    """Images that are not in it."""
 
 
-def export_datasets(workspace: Workspace, out: Path, set_id: int | None = None) -> list[Dataset]:
+def export_datasets(workspace: Workspace, out: Path, set_id: int | None = None) -> list[Exported]:
     """One set as `out`; or else, inside it, the corrected cases and each set with labels."""
-    if set_id:
-        datasets = [labels_dataset(workspace, set_id, out)]
-    else:
-        datasets = [corrections_dataset(workspace, out / "corrections")]
-        with workspace.reading() as session:
-            sets = session.scalars(select(LabelSet)).all()
-        for own in sets:
-            name = safe_name(own.name)
-            name += f"-{own.id}" * (out / name).exists()
-            datasets.append(labels_dataset(workspace, own.id, out / name))
-    if not any(datasets):
+
+    def exported(dataset: Dataset | None, folder: Path, total: int) -> Exported:
+        return Exported(dataset, folder, total - (len(dataset.items) if dataset else 0))
+
+    with workspace.reading() as session:
+        sets = (
+            [fetch(session, LabelSet, set_id)]
+            if set_id
+            else session.scalars(select(LabelSet)).all()
+        )
+    results = []
+    if not set_id:
+        folder = out / "corrections"
+        results.append(
+            exported(corrections_dataset(workspace, folder), folder, count_case_images(workspace))
+        )
+    for own in sets:
+        folder = out if set_id else out / safe_name(own.name)
+        if not set_id and folder.exists():
+            folder = folder.with_name(f"{folder.name}-{own.id}")
+        results.append(exported(labels_dataset(workspace, own.id, folder), folder, own.size))
+    if not any(result.dataset for result in results):
         raise CuspidError("Nothing has been corrected, signed off or labelled yet.")
-    return list(filter(None, datasets))
+    return [result for result in results if result.dataset or result.left_out]
+
+
+def count_case_images(workspace: Workspace) -> int:
+    with workspace.reading() as session:
+        return session.scalar(select(func.count(CaseImage.id))) or 0
 
 
 def corrections_dataset(workspace: Workspace, out: Path) -> Dataset | None:
@@ -111,6 +118,7 @@ def _corrected_item(case: OpenCase, image: OpenImage, result: Corrected) -> Item
         absent=[finding.task for finding in judged if finding.answer == "no"],
         landmarks=report.landmarks if signer or own.landmarks else {},
         source="Cuspid's synthetic demo" if case.row.synthetic else None,
+        model_labelled=True,
         labelled_by=f"model-labelled, then {'signed off' if signer else 'corrected'} by {people}",
     )
 
@@ -127,6 +135,7 @@ def _labels(finding: Finding) -> list[Label]:
             answer=str(finding.answer) if graded else None,
             tooth=site.tooth,
             box=site.box,
+            outline=site.outline or None,
             uncertain=doubt,
         )
         for site, doubt in sites + [(site, True) for site in finding.uncertain_sites]
@@ -146,21 +155,16 @@ def labels_dataset(
     ]
     if limit:  # by digest, which is as good as at random
         standing = sorted(standing, key=lambda pair: pair[0].digest)[:limit]
-    items = [_labelled_item(workspace, image, content, out) for image, content in standing]
+    specialists, items = Specialists(), []
+    for image, content in standing:
+        picture = shown_picture(workspace.path_of(image.file))
+        saved, view = (
+            _saved(picture, out, str(image.id)),
+            detected_view(workspace, specialists, image),
+        )
+        items.append(labelled_item(content, saved, picture.size_wh, view))
     header = Header(name=name, source=SOURCE)
     return _finished(Dataset(out, header, items), [image.digest for image, _ in standing])
-
-
-def _labelled_item(workspace: Workspace, image: SetImage, content: Json, out: Path) -> Item:
-    picture = shown_picture(workspace.path_of(image.file))
-    item = labelled_item(content, _saved(picture, out, str(image.id)), picture.size_wh)
-    with workspace.reading() as session:
-        seen = Suggested.model_validate(fetch(session, SetImage, image.id).reading or {}).view
-    described = view_named_in(item.description or "")
-    if views := [v for v in (picture.view, described, seen) if v in (*RADIOGRAPHS, "histology")]:
-        item.view = views[0]  # MetaDent's scheme takes every image for a photo
-        item.absent = [task for task in item.absent if conditions()[task].suits(views[0])]
-    return item
 
 
 def _saved(picture: Picture, out: Path, stem: str) -> str:

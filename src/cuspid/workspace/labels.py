@@ -1,13 +1,25 @@
 """Saving each annotator's own labels, and finding the label that stands for an image."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
+from pydantic import BaseModel
 from sqlalchemy import ColumnElement, exists, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from cuspid.errors import CuspidError
-from cuspid.workspace.meta_labels import SETTLED, Annotation, Claim, as_stored, claims_in, gist
+from cuspid.workspace.meta_labels import (
+    SETTLED,
+    Annotation,
+    Claim,
+    MetaLabel,
+    agreed_content,
+    as_stored,
+    claims_in,
+    gist,
+)
 from cuspid.workspace.schema import Json, LabelCount, SetImage, StoredLabel
 from cuspid.workspace.store import ConflictError, Workspace, check_revision, fetch, now
 
@@ -21,6 +33,20 @@ class LabelOrSkip:
 
     content: Json | None
     skip: Json | None
+
+
+ImageStanding = Literal["labelled", "skipped", "disputed", "unlabelled"]
+
+
+class SetTally(BaseModel):
+    """A set's images, by what stands for each."""
+
+    labelled: int = 0
+    skipped: int = 0
+    disputed: int = 0
+    unlabelled: int = 0
+    drafts: int = 0
+    """Labels that are not finished, on any of them."""
 
 
 def finished_by(annotator: str) -> ColumnElement[bool]:
@@ -69,6 +95,7 @@ def save_label(
         skip=skip,
         dismissed=annotation.dismissed,
         claims=claims_in(content),
+        changes=None,
     )
     with workspace.writing() as session:
         image = fetch(session, SetImage, image_id)
@@ -81,6 +108,24 @@ def save_label(
             if current != settles:
                 raise ConflictError("An annotator has changed their label since you opened it.")
         return put_label(session, image, label)
+
+
+def save_changes(
+    workspace: Workspace,
+    image_id: int,
+    annotator: str,
+    revision: int,
+    content: MetaLabel | None,
+    dismissed: list[str],
+) -> StoredLabel:
+    """Keep edits beside a finished label, which goes on counting as it is. None discards them."""
+    with workspace.writing() as session:
+        label = fetch(session, StoredLabel, (image_id, annotator))
+        check_revision(label.revision, revision)
+        if label.state == "draft":
+            raise CuspidError("This label is a draft. Save it whole.")
+        label.changes, label.dismissed, label.revision = as_stored(content), dismissed, revision + 1
+    return label
 
 
 def put_label(session: Session, image: SetImage, label: StoredLabel) -> StoredLabel:
@@ -131,6 +176,17 @@ def _count(session: Session, image: SetImage, who: str, old: str | None, new: st
         count.front_certainty, count.front_id = first
 
 
+def uncount(session: Session, image: SetImage) -> None:
+    """Take an image that is about to be deleted out of its set's counts."""
+    states = {label.annotator: label.state for label in finished(labels_of(session, image.id))}
+    if states:
+        states[ANYONE] = "done"
+    for who, state in states.items():
+        count = fetch(session, LabelCount, (image.set_id, who))
+        count.done -= state == "done"
+        count.skipped -= state == "skipped"
+
+
 def pull_front(count: LabelCount, image: SetImage) -> None:
     """For an image that may now be unfinished, or that has moved in the order of certainty."""
     front = min((count.front_certainty, count.front_id), (image.certainty, image.id))
@@ -144,16 +200,28 @@ def outcome_of(image: SetImage, labels: list[StoredLabel]) -> LabelOrSkip | None
         return LabelOrSkip(settled.content, settled.skip)
     if image.dispute or not (agreeing := finished(labels)):
         return None
-    fullest = max(agreeing, key=_polygons)
-    if fullest.content is None or len(agreeing) == 1:
-        return LabelOrSkip(fullest.content, fullest.skip)
-    return LabelOrSkip(
-        fullest.content | {"annotators": [a.annotator for a in agreeing]}, fullest.skip
-    )
+    contents = [label.content for label in agreeing if label.content]
+    if len(contents) < 2:
+        return LabelOrSkip(next(iter(contents), None), agreeing[0].skip)
+    names = [label.annotator for label in agreeing]
+    return LabelOrSkip(agreed_content(contents) | {"annotators": names}, agreeing[0].skip)
 
 
-def _polygons(label: StoredLabel) -> int:
-    return sum(len(item.get("contours") or []) for item in (label.content or {}).get("items", []))
+def standing_of(image: SetImage, labels: list[StoredLabel]) -> ImageStanding:
+    if image.dispute == "open":
+        return "disputed"
+    settling = [label for label in labels if label.annotator == SETTLED]
+    if not (standing := settling if image.dispute == "settled" else finished(labels)):
+        return "unlabelled"
+    return "skipped" if standing[0].state == "skipped" else "labelled"
+
+
+def tally_of(workspace: Workspace, set_id: int) -> SetTally:
+    counts = Counter[str]()
+    for image, labels in labelled_images(workspace, set_id):
+        counts[standing_of(image, labels)] += 1
+        counts["drafts"] += sum(label.state == "draft" for label in labels)
+    return SetTally(**counts)
 
 
 def claims_of(label: StoredLabel) -> list[Claim]:

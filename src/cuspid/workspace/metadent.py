@@ -17,8 +17,8 @@ from cuspid.datasets.importers.metadent import META_FILES
 from cuspid.errors import CuspidError, first_fault
 from cuspid.files import read_text, write_json, write_text
 from cuspid.imaging.load import IMAGE_SUFFIXES, is_visible, load_image
-from cuspid.workspace.accounts import clean_name
-from cuspid.workspace.labels import labelled_images, labels_of, outcome_of, put_label
+from cuspid.workspace.accounts import clean_name, name_key, spelling_in
+from cuspid.workspace.labels import labelled_images, labels_of, outcome_of, put_label, standing_of
 from cuspid.workspace.meta_labels import SETTLED, Annotation, MetaLabel, Skip, as_stored, claims_in
 from cuspid.workspace.pictures import Upload, suffix_of
 from cuspid.workspace.schema import Json, LabelSet, SetImage, StoredLabel
@@ -46,6 +46,8 @@ class ImportedLabels:
     known: int = 0
     """Images that the set already had."""
     problems: list[str] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)
+    """Files that are neither images nor MetaDent's."""
 
 
 def safe_name(name: str) -> str:
@@ -55,14 +57,24 @@ def safe_name(name: str) -> str:
     return f"_{safe}" if _RESERVED.fullmatch(safe) else safe
 
 
+def _natural_order(upload: Upload) -> list[tuple[str, int]]:
+    """As a file manager sorts: 2.jpg before 10.jpg."""
+    runs = re.findall(r"([^0-9]*)([0-9]{0,18})", upload.name.casefold())
+    return [(text, int(digits or -1)) for text, digits in runs]
+
+
 def paired(uploads: Sequence[Upload], result: ImportedLabels) -> list[tuple[Upload, list[Upload]]]:
-    """Each image with the files of the metadata folder that has its stem."""
+    """Each image with the files of the metadata folder that has its stem, in name order."""
     images, folders = defaultdict(list), defaultdict(list)
-    for upload in (upload for upload in uploads if is_visible(upload.parts.name)):
+    for upload in sorted(
+        (own for own in uploads if is_visible(own.parts.name)), key=_natural_order
+    ):
         if upload.parts.name in (*META_FILES, *_KEPT, EVERYONE):
             folders[upload.parts.parent.name].append(upload)
         elif suffix_of(upload.name) in IMAGE_SUFFIXES:
             images[upload.parts.stem].append(upload)
+        else:
+            result.ignored.append(upload.name)
     pairs: list[tuple[Upload, list[Upload]]] = []
     for stem, own in images.items():
         files = folders.pop(stem, [])
@@ -121,8 +133,10 @@ def _import(
         image = _placed(session, new)
         present = {label.annotator: label for label in labels_of(session, image.id)}
         for label in labels:
+            if label.annotator != SETTLED and label.annotator not in present:
+                label.annotator = spelling_in(session, label.annotator)
             if (own := present.get(label.annotator)) is None:
-                put_label(session, image, label)
+                present[label.annotator] = put_label(session, image, label)
                 result.labels += 1
             elif (own.content, own.skip) != (label.content, label.skip):
                 result.problems.append(f"{upload.name}: kept the set's label by {own.annotator}.")
@@ -190,12 +204,24 @@ def _labels(texts: dict[str, str]) -> list[StoredLabel]:
     ]
 
 
-def export_metadent(workspace: Workspace, set_id: int, out: Path) -> Counter[str]:
-    """Write the images as they came, and their folders. Counts them by what stands for each."""
+def export_metadent(
+    workspace: Workspace, set_id: int, out: Path, *, everything: bool = True
+) -> Counter[str]:
+    """Write the images as they came, and their folders. Counts them by what stands for each.
+
+    Without `everything`, only the labelled images are written, and no drafts.
+    """
     counts, stems = Counter[str](), set()
     for image, labels in labelled_images(workspace, set_id):
+        standing = standing_of(image, labels)
+        if not everything:
+            if standing != "labelled":
+                continue
+            labels = [label for label in labels if label.state != "draft"]
+        counts[standing] += 1
         stem = safe_name(image.stem)
-        stem += f"-{image.id}" * (stem.casefold() in stems)
+        if stem.casefold() in stems:
+            stem += f"-{image.id}"
         stems.add(stem.casefold())
         suffix = PurePosixPath(image.name).suffix
         path = _below(out, image.origin.get("image") or "images") / safe_name(stem + suffix)
@@ -213,10 +239,6 @@ def export_metadent(workspace: Workspace, set_id: int, out: Path) -> Counter[str
             write_json(folder / "skip.json", outcome.skip)
         if labels[1:] or (labels and not (outcome and _is_named(labels[0]))):
             write_json(folder / EVERYONE, _everyone(image, labels))
-        if outcome:
-            counts["labelled" if outcome.skip is None else "skipped"] += 1
-        else:
-            counts["disputed" if image.dispute else "unlabelled"] += 1
     return counts
 
 
@@ -232,7 +254,7 @@ def _info(image: SetImage, path: Path) -> Json:
 def _is_named(label: StoredLabel) -> bool:
     """Whether MetaDent's own files would give this label back to its annotator."""
     names: list[str] = (label.content or {}).get("annotators") or [NAMELESS]
-    return names[-1] == label.annotator
+    return name_key(names[-1]) == name_key(label.annotator)
 
 
 def _everyone(image: SetImage, labels: list[StoredLabel]) -> Json:

@@ -1,21 +1,26 @@
-"""Queues of built questions, each reviewed for the types of error that it has."""
+"""Queues of built questions. Each reviewer gives their own verdict on the errors in one."""
 
+from collections import defaultdict
 from pathlib import Path
 
 from pydantic import BaseModel
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, distinct, func, select
+from sqlalchemy.orm import Session
 
 from cuspid.datasets.building.build import build_dataset
 from cuspid.datasets.building.checks import ERRORS
 from cuspid.datasets.building.context import Context
 from cuspid.datasets.building.review import ErrorRates, draw_samples, rates_of
-from cuspid.datasets.format import Dataset
+from cuspid.datasets.format import IMAGE_MARK, Dataset, Sample, Turn
 from cuspid.errors import CuspidError
 from cuspid.tables import write_table
+from cuspid.workspace.accounts import User
 from cuspid.workspace.datasets import labels_dataset
 from cuspid.workspace.pictures import suffix_of
-from cuspid.workspace.schema import Queue, QueueImage, StoredQuestion
-from cuspid.workspace.store import Workspace, check_revision, fetch
+from cuspid.workspace.schema import Queue, QueueImage, StoredQuestion, StoredVerdict
+from cuspid.workspace.store import ForbiddenError, Workspace, check_revision, fetch
+
+_COLUMNS = ["number", "id", "builder", "error", "comment", "reviewer", "question", "answer"]
 
 
 class QueueSummary(BaseModel):
@@ -23,12 +28,19 @@ class QueueSummary(BaseModel):
     name: str
     size: int
     reviewed: int
+    """By anyone."""
+    reviewed_by_you: int
+    shared: bool
+    """Whether annotators may review it."""
 
 
 class ListedQuestion(BaseModel):
     id: int
     builder: str
     errors: list[str] | None
+    """Those that any reviewer found, or for an annotator their own. Null if there is no verdict."""
+    own: list[str] | None
+    """Those that the asker found."""
 
 
 class QueueState(BaseModel):
@@ -37,14 +49,17 @@ class QueueState(BaseModel):
     rates: ErrorRates | None
 
 
-def add_queue(workspace: Workspace, dataset: Dataset, count: int, name: str = "") -> int:
+def add_queue(
+    workspace: Workspace, dataset: Dataset, count: int, name: str = "", *, shared: bool = True
+) -> int:
     """Draw samples as `cuspid data review` does, and keep copies of their images."""
     samples, images = draw_samples(dataset, count, seed=0), {}
     for image in dict.fromkeys(image for sample in samples for image in sample.images):
         item = dataset.by_image[image]
         if not (path := dataset.path_of(item)).is_file():
             raise CuspidError(f"{path}, an image of the dataset, is missing.")
-        names = (label.name + "?" * label.uncertain for label in item.labels if label.condition)
+        labels = (label for label in item.labels if label.condition)
+        names = (f"{label.name}?" if label.uncertain else label.name for label in labels)
         images[image] = QueueImage(
             file=workspace.keep(path, suffix_of(image)),
             name=path.name,
@@ -53,7 +68,7 @@ def add_queue(workspace: Workspace, dataset: Dataset, count: int, name: str = ""
             labels=list(dict.fromkeys(names)),
         )
     with workspace.writing() as session:
-        session.add(queue := Queue(name=name or dataset.header.name))
+        session.add(queue := Queue(name=name or dataset.header.name, shared=shared))
         session.flush()
         for row in images.values():
             row.queue_id = queue.id
@@ -66,68 +81,128 @@ def add_queue(workspace: Workspace, dataset: Dataset, count: int, name: str = ""
 
 
 def build_queue(workspace: Workspace, set_id: int, count: int) -> int:
-    """Build questions from a set's labels, without a model, and queue some of them."""
+    """Build questions from a set's labels, without a model, and queue some of them.
+
+    Their answers give the labels away, so annotators do not see the queue until it is shared.
+    """
     with workspace.scratch() as scratch:
         labelled = labels_dataset(workspace, set_id, scratch / "labels", limit=count)
         if labelled is None:
             raise CuspidError("This set has no finished labels to build questions from.")
         built = build_dataset([labelled], Context(scratch / "built"))
-        return add_queue(workspace, built.dataset, count, labelled.header.name)
+        return add_queue(workspace, built.dataset, count, labelled.header.name, shared=False)
 
 
-def list_queues(workspace: Workspace) -> list[QueueSummary]:
-    counts = (func.count(StoredQuestion.id), func.count(StoredQuestion.errors))
-    with workspace.reading() as session:
-        rows = session.execute(select(Queue, *counts).join(StoredQuestion).group_by(Queue.id))
-        return [QueueSummary(id=q.id, name=q.name, size=n, reviewed=done) for q, n, done in rows]
+def share_queue(workspace: Workspace, queue_id: int, *, on: bool) -> None:
+    with workspace.writing() as session:
+        fetch(session, Queue, queue_id).shared = on
 
 
-def _questions(workspace: Workspace, queue_id: int) -> tuple[Queue, list[StoredQuestion]]:
-    with workspace.reading() as session:
-        own = (
-            select(StoredQuestion)
-            .where(StoredQuestion.queue_id == queue_id)
-            .order_by(StoredQuestion.id)
+def _sees_all(user: User | None) -> bool:
+    return user is None or user.is_at_least("dentist")
+
+
+def queue_for(session: Session, queue_id: int, user: User | None) -> Queue:
+    queue = fetch(session, Queue, queue_id)
+    if not (queue.shared or _sees_all(user)):
+        raise ForbiddenError("This queue is not open to annotators.")
+    return queue
+
+
+def list_queues(workspace: Workspace, user: User) -> list[QueueSummary]:
+    query = (
+        select(
+            Queue,
+            func.count(distinct(StoredQuestion.id)),
+            func.count(distinct(StoredVerdict.question_id)),
+            func.count().filter(StoredVerdict.reviewer == user.name),
         )
-        return fetch(session, Queue, queue_id), list(session.scalars(own))
-
-
-def queue_state(workspace: Workspace, queue_id: int) -> QueueState:
-    queue, rows = _questions(workspace, queue_id)
-    verdicts = {str(row.id): set(row.errors) for row in rows if row.errors is not None}
-    builders = {str(row.id): row.sample["kind"] for row in rows}
-    return QueueState(
-        name=queue.name,
-        questions=[
-            ListedQuestion(id=r.id, builder=r.sample["kind"], errors=r.errors) for r in rows
-        ],
-        rates=rates_of(verdicts, builders) if verdicts else None,
+        .join(StoredQuestion, StoredQuestion.queue_id == Queue.id)
+        .outerjoin(StoredVerdict, StoredVerdict.question_id == StoredQuestion.id)
+        .group_by(Queue.id)
     )
+    with workspace.reading() as session:
+        return [
+            QueueSummary(
+                id=q.id, name=q.name, size=size, reviewed=done, reviewed_by_you=own, shared=q.shared
+            )
+            for q, size, done, own in session.execute(query)
+            if q.shared or _sees_all(user)
+        ]
+
+
+def _reviewed(
+    session: Session, queue_id: int, user: User | None
+) -> list[tuple[StoredQuestion, list[StoredVerdict]]]:
+    """A queue's questions, each with the verdicts that the user may see."""
+    in_queue = StoredQuestion.queue_id == queue_id
+    query = select(StoredVerdict).join(StoredQuestion).where(in_queue)
+    if user and not _sees_all(user):
+        query = query.where(StoredVerdict.reviewer == user.name)
+    verdicts = defaultdict(list)
+    for verdict in session.scalars(query.order_by(StoredVerdict.reviewer)):
+        verdicts[verdict.question_id].append(verdict)
+    rows = session.scalars(select(StoredQuestion).where(in_queue).order_by(StoredQuestion.id))
+    return [(row, verdicts[row.id]) for row in rows]
+
+
+def queue_state(workspace: Workspace, queue_id: int, user: User | None = None) -> QueueState:
+    """A question has an error if any reviewer found it, as in `cuspid data review`."""
+    with workspace.reading() as session:
+        queue, reviewed = queue_for(session, queue_id, user), _reviewed(session, queue_id, user)
+    listed = [
+        ListedQuestion(
+            id=row.id,
+            builder=row.sample["kind"],
+            errors=[e for e in ERRORS if any(e in v.errors for v in own)] if own else None,
+            own=next((v.errors for v in own if user and v.reviewer == user.name), None),
+        )
+        for row, own in reviewed
+    ]
+    found = {str(own.id): set(own.errors) for own in listed if own.errors is not None}
+    rates = rates_of(found, {str(own.id): own.builder for own in listed}) if found else None
+    return QueueState(name=queue.name, questions=listed, rates=rates)
+
+
+def turns_of(question: StoredQuestion) -> list[Turn]:
+    sample = Sample.model_validate(question.sample)
+    turns = sample.conversation() or [Turn(role="assistant", text=sample.text or "")]
+    return [Turn(role=turn.role, text=turn.text.replace(IMAGE_MARK, "").strip()) for turn in turns]
 
 
 def save_verdict(
-    workspace: Workspace, question_id: int, by: str, revision: int, errors: list[str], comment: str
+    workspace: Workspace, question_id: int, by: User, revision: int, errors: list[str], comment: str
 ) -> None:
+    """`revision` is that of the reviewer's own verdict; 0 for their first."""
     if not set(errors) <= set(ERRORS):
         raise CuspidError(f"The types of error are: {', '.join(ERRORS)}.")
+    verdict = StoredVerdict(
+        question_id=question_id,
+        reviewer=by.name,
+        revision=revision + 1,
+        errors=[error for error in ERRORS if error in errors],
+        comment=comment,
+    )
     with workspace.writing() as session:
-        row = fetch(session, StoredQuestion, question_id)
-        check_revision(row.revision, revision)
-        row.errors = [error for error in ERRORS if error in errors]
-        row.revision, row.comment, row.reviewer = revision + 1, comment, by
+        queue_for(session, fetch(session, StoredQuestion, question_id).queue_id, by)
+        old = session.get(StoredVerdict, (question_id, by.name))
+        check_revision(old.revision if old else 0, revision)
+        session.merge(verdict)
 
 
 def write_verdicts(workspace: Workspace, queue_id: int, path: Path) -> None:
-    """The table that `cuspid data review` reads."""
-    rows = [
-        [n, q.sample["id"], q.sample["kind"], _verdict(q.errors), q.comment, q.reviewer]
-        for n, q in enumerate(_questions(workspace, queue_id)[1], 1)
-    ]
-    write_table(path, [["number", "id", "builder", "error", "comment", "reviewer"], *rows])
-
-
-def _verdict(errors: list[str] | None) -> str | None:
-    return None if errors is None else ", ".join(errors) or "ok"
+    """The table that `cuspid data review` reads: a row for each verdict, or else a blank one."""
+    with workspace.reading() as session:
+        fetch(session, Queue, queue_id)
+        reviewed = _reviewed(session, queue_id, None)
+    rows: list[list[str | int]] = []
+    for number, (question, verdicts) in enumerate(reviewed, 1):
+        turns = turns_of(question)
+        texts = ["\n".join(t.text for t in turns if t.role == who) for who in ("user", "assistant")]
+        given = [[", ".join(own.errors) or "ok", own.comment, own.reviewer] for own in verdicts]
+        for verdict in given or [["", "", ""]]:
+            rows.append([number, question.sample["id"], question.sample["kind"], *verdict, *texts])
+    write_table(path, [_COLUMNS, *rows])
 
 
 def delete_queue(workspace: Workspace, queue_id: int) -> None:

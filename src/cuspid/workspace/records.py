@@ -49,6 +49,7 @@ class Details(WorkspaceModel):
     name: Line = ""
     patient: Line = ""
     """The clinic's id of the patient. Cases that share one are visits of one person."""
+    patient_name: Line = ""
     age: float | None = Field(default=None, ge=0, le=130)
     sex: Sex | None = None
     date: datetime.date | None = None
@@ -65,7 +66,7 @@ class Setup(WorkspaceModel):
     """None leaves it to the reader."""
     mirrored: bool | None = None
     """Whether a photo, as shown, is a mirror image. None leaves it to the file and the reader."""
-    pixel_mm: float | None = None
+    pixel_mm: float | None = Field(default=None, gt=0)
     """For a file that has no scale of its own."""
 
     @property

@@ -72,6 +72,8 @@ class StoredCase(Base):
     signed_at: Mapped[str | None]
     found: Mapped[list[Any]] = mapped_column(default=list)
     """The tasks answered yes, for the list of cases."""
+    diagnosed: Mapped[list[Any] | None] = mapped_column(default=list)
+    """Those of them that rest on the dentist. None until a migrated case has been indexed."""
     words: Mapped[str] = mapped_column(default="")
     """What a search looks through, in lower case."""
 
@@ -126,6 +128,8 @@ class SetImage(_StoredImage, Base):
     """The model's, from 0 to 1; 2 until it has read the image."""
     dispute: Mapped[str] = mapped_column(default="")
     """Empty, `open` or `settled`."""
+    view: Mapped[str | None]
+    """As detected; None until it is first needed. A label may name another."""
 
 
 class StoredLabel(Base):
@@ -143,6 +147,8 @@ class StoredLabel(Base):
     dismissed: Mapped[list[Any]]
     claims: Mapped[list[Any]]
     """What the free text says, for agreement."""
+    changes: Mapped[Json | None]
+    """The content as edited since it was finished or skipped. It counts nowhere."""
 
 
 class LabelCount(Base):
@@ -167,6 +173,8 @@ class Queue(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
+    shared: Mapped[bool] = mapped_column(server_default="0")
+    """Whether annotators may review it."""
 
 
 class QueueImage(_StoredImage, Base):
@@ -186,8 +194,14 @@ class StoredQuestion(Base):
     queue_id: Mapped[int] = mapped_column(_part_of("queues.id"), index=True)
     sample: Mapped[Json]
     images: Mapped[list[Any]]
-    revision: Mapped[int] = mapped_column(default=0)
-    errors: Mapped[list[Any] | None]
-    """None until it is reviewed; empty if it is sound."""
-    comment: Mapped[str] = mapped_column(default="")
-    reviewer: Mapped[str | None]
+
+
+class StoredVerdict(Base):
+    __tablename__ = "verdicts"
+
+    question_id: Mapped[int] = mapped_column(_part_of("questions.id"), primary_key=True)
+    reviewer: Mapped[str] = mapped_column(primary_key=True, index=True)
+    revision: Mapped[int]
+    errors: Mapped[list[Any]]
+    """Empty if the question is sound."""
+    comment: Mapped[str]

@@ -1,4 +1,4 @@
-"""Sets of images to label: making, listing, paging through and deleting them."""
+"""Sets of images to label: making, renaming, listing, paging through and deleting them."""
 
 from typing import Literal
 
@@ -8,10 +8,11 @@ from sqlalchemy.orm import Session
 
 from cuspid.errors import CuspidError
 from cuspid.workspace.accounts import clean_name
-from cuspid.workspace.labels import ANYONE, finished_by
+from cuspid.workspace.labels import ANYONE, finished_by, uncount
 from cuspid.workspace.meta_labels import SETTLED
 from cuspid.workspace.schema import LabelCount, LabelSet, SetImage, StoredLabel
 from cuspid.workspace.store import NotFoundError, Workspace, fetch
+from cuspid.workspace.suggestions import UNREAD
 
 PAGE = 48
 
@@ -39,6 +40,8 @@ class Thumb(BaseModel):
     name: str
     state: str | None
     """Of the asker's own label."""
+    changed: bool = False
+    """Whether that has unfinished changes."""
     others: int
     """How many other annotators have finished it."""
     uncertainty: float | None
@@ -53,6 +56,14 @@ def add_set(workspace: Workspace, name: str, *, reuse: bool = False) -> int:
         else:
             session.add(row := LabelSet(name=name))
     return row.id
+
+
+def rename_set(workspace: Workspace, set_id: int, name: str) -> None:
+    name = clean_name(name)
+    with workspace.writing() as session:
+        if session.scalar(select(LabelSet).where(LabelSet.name == name, LabelSet.id != set_id)):
+            raise CuspidError(f"There is already a set named '{name}'.")
+        fetch(session, LabelSet, set_id).name = name
 
 
 def set_named(workspace: Workspace, name: str | None) -> int:
@@ -107,8 +118,10 @@ def page_of(
     with workspace.reading() as session:
         fetch(session, LabelSet, set_id)
         query = select(SetImage).where(SetImage.set_id == set_id)
-        last = None if after is None else fetch(session, SetImage, after)
-        place = (last.certainty, last.id)[-len(keys) :] if last else ()
+        place: tuple[float, ...] = () if after is None else (after,)
+        if uncertain and after is not None:  # if that image has been removed, start again
+            last = session.get(SetImage, after)
+            place = (last.certainty, last.id) if last else ()
         if show in ("todo", "untouched"):
             who = annotator if show == "todo" else ANYONE
             query = query.where(~finished_by(who))
@@ -143,15 +156,28 @@ def _thumbs(session: Session, images: list[SetImage], annotator: str) -> list[Th
         )
         for image in images
     }
-    states = select(StoredLabel.image_id, StoredLabel.annotator, StoredLabel.state).where(
+    columns = (StoredLabel.image_id, StoredLabel.annotator, StoredLabel.state)
+    states = select(*columns, StoredLabel.changes.is_not(None)).where(
         StoredLabel.image_id.in_(thumbs)
     )
-    for image_id, who, state in session.execute(states):
+    for image_id, who, state, changed in session.execute(states):
         if who == annotator:
-            thumbs[image_id].state = state
+            thumbs[image_id].state, thumbs[image_id].changed = state, changed
         elif who != SETTLED and state != "draft":
             thumbs[image_id].others += 1
     return list(thumbs.values())
+
+
+def remove_image(workspace: Workspace, image_id: int) -> None:
+    """With everyone's labels of it."""
+    with workspace.writing() as session:
+        image = fetch(session, SetImage, image_id)
+        uncount(session, image)
+        row = fetch(session, LabelSet, image.set_id)
+        row.size -= 1
+        row.suggested -= image.certainty != UNREAD
+        session.delete(image)
+    workspace.purge([image.file])
 
 
 def delete_set(workspace: Workspace, set_id: int) -> None:

@@ -44,6 +44,10 @@ class NotFoundError(CuspidError):
     """No such case, image or set."""
 
 
+class ForbiddenError(CuspidError):
+    """It is not for someone in the caller's role."""
+
+
 class ConflictError(CuspidError):
     """The thing has changed since the caller loaded it."""
 

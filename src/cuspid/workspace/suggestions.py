@@ -31,10 +31,14 @@ class Suggestion(BaseModel):
     experimental: bool
 
     def text(self, say: Phrases) -> str:
-        """As an annotator would write it: the vocabulary's name, and FDI numbers."""
+        """As an annotator would write it: the vocabulary's name, and the teeth."""
         known = conditions().get(self.task)
         name = known.name(say.lang) if known else self.task
-        name, teeth = name[:1].upper() + name[1:], say.join(f"#{fdi}" for fdi in self.teeth)
+        mark = "" if say.notation == "palmer" else "#"
+        name, teeth = (
+            name[:1].upper() + name[1:],
+            say.join(mark + say.tooth(fdi) for fdi in self.teeth),
+        )
         return say("suggestion_at", finding=name, teeth=teeth) if teeth else name
 
 
@@ -55,13 +59,13 @@ def certainty_of(report: ImageReport) -> float:
 def suggested(report: ImageReport) -> Suggested:
     def contour(site: Site) -> list[Point]:
         x1, y1, x2, y2 = site.box or (0, 0, 0, 0)
-        corners = ((x1, y1), (x2, y1), (x2, y2), (x1, y2))
+        corners = site.outline or [(x1, y1), (x2, y1), (x2, y2), (x1, y2)]
         return [(_share(x, report.width), _share(y, report.height)) for x, y in corners]
 
     def suggestion(finding: Finding) -> Suggestion:
         return Suggestion(
             task=finding.task,
-            teeth=[site.tooth for site in finding.sites if site.tooth],
+            teeth=list(dict.fromkeys(site.tooth for site in finding.sites if site.tooth)),
             contours=[contour(site) for site in finding.sites if site.box],
             probability=finding.probability,
             uncertain=finding.answer == "uncertain",

@@ -10,7 +10,7 @@ from cuspid.reading.reader import CaseReader
 from cuspid.web.access import Cursor, Dentist, Id, Jobs, Store, Worded, dentist
 from cuspid.web.case_view import CaseView, case_view
 from cuspid.web.transfer import jpeg, staged
-from cuspid.workspace import cases
+from cuspid.workspace import case_search, cases
 from cuspid.workspace.background import Background
 from cuspid.workspace.case_changes import Changes, changes_between
 from cuspid.workspace.case_edits import CaseEdit
@@ -36,6 +36,11 @@ class Renumbering(WorkspaceModel):
 class ViewChoice(WorkspaceModel):
     view: View | None
     mirrored: bool | None = None
+
+
+class ImageState(WorkspaceModel):
+    setup: Setup
+    corrections: Corrections
 
 
 class Change:
@@ -64,8 +69,8 @@ def start_reading(jobs: Background, store: Workspace, reader: CaseReader, case_i
 @router.get("/cases")
 def list_cases(
     store: Store, search: Annotated[str, Query(max_length=200)] = "", before: Cursor = None
-) -> list[cases.ListedCase]:
-    return cases.list_cases(store, search, before)
+) -> list[case_search.ListedCase]:
+    return case_search.list_cases(store, search, before)
 
 
 @router.post("/cases/upload", status_code=201)
@@ -153,6 +158,13 @@ def renumber(image_id: Id, asked: Renumbering, change: Changing) -> CaseView:
 @router.put("/cases/{case_id}/images/{image_id}/view")
 def set_view(image_id: Id, choice: ViewChoice, change: Changing) -> CaseView:
     change.edit.set_view(image_id, choice.view, mirrored=choice.mirrored)
+    return change.result()
+
+
+@router.put("/cases/{case_id}/images/{image_id}/state")
+def restore(image_id: Id, state: ImageState, change: Changing) -> CaseView:
+    """For undoing and redoing. With another setup, the image is read again."""
+    change.edit.restore(image_id, state.setup, state.corrections)
     return change.result()
 
 

@@ -1,82 +1,50 @@
 """Choosing a vision-language model, and asking it about an image."""
 
-import asyncio
-import json
-import threading
-from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
+from functools import partial
 
 from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
-from cuspid.errors import CuspidError
-from cuspid.reading.conversation import Response
+from cuspid.dental.teeth import Notation
 from cuspid.web.access import Admin, Annotator, Dentist, Id, Models, Store, Worded
-from cuspid.workspace.assistant import Exchange, NewModel, Offered, case_material, label_material
+from cuspid.web.replies import STREAM, streamed
+from cuspid.workspace.assistant import Exchange, ask, case_material, label_material
 from cuspid.workspace.case_reading import open_case
+from cuspid.workspace.chat_models import NewModel, Offered
+from cuspid.workspace.meta_labels import Fraction
 from cuspid.workspace.records import Line, Mask, Prose, WorkspaceModel
 from cuspid.workspace.schema import SetImage
-from cuspid.workspace.store import NotFoundError, fetch, log_failure
+from cuspid.workspace.store import NotFoundError, fetch
 
 router = APIRouter(tags=["chat"])
 
-Asking = Callable[[Callable[[str], None]], Response]
-_STREAM = 'JSON Lines: `{"text"}` as the reply is written, then one `{"response"}` or `{"error"}`.'
 
-
-class ChatQuestion(WorkspaceModel):
+class ModelChoice(WorkspaceModel):
     model: Line
+    destination: str | None = None
+    """The model's, as the user saw it. 409 if the image would now go elsewhere."""
+
+
+class ChatQuestion(ModelChoice):
     question: Prose
     history: list[Exchange] = Field(default=[], max_length=100)
 
 
-class LocateRequest(WorkspaceModel):
-    model: Line
+class DescriptionRequest(ModelChoice):
     region: Mask | None = None
     """As fractions of the image. Without one, the whole image is described."""
-
-
-class _AbandonedError(Exception):
-    """The browser has stopped listening."""
-
-
-def _streamed(ask: Asking) -> StreamingResponse:
-    """The model runs in a thread of its own, so a slow one takes none of the server's."""
-
-    async def lines() -> AsyncIterator[str]:
-        loop, events, gone = asyncio.get_running_loop(), asyncio.Queue[dict[str, object]](), False
-
-        def emit(**event: object) -> None:
-            if gone:
-                raise _AbandonedError
-            loop.call_soon_threadsafe(events.put_nowait, event)
-
-        def run() -> None:
-            with suppress(_AbandonedError):
-                try:
-                    emit(response=ask(lambda text: emit(text=text)).model_dump(mode="json"))
-                except CuspidError as error:
-                    emit(error=str(error))
-                except Exception as error:
-                    if not gone:
-                        log_failure(error)
-                    emit(error="The model failed. Cuspid's log says where.")
-
-        threading.Thread(target=run, daemon=True).start()
-        try:
-            while "text" in (event := await events.get()):
-                yield json.dumps(event) + "\n"
-            yield json.dumps(event) + "\n"
-        finally:
-            gone = True
-
-    return StreamingResponse(lines(), media_type="application/x-ndjson")
+    crop: tuple[Fraction, Fraction, Fraction, Fraction] | None = None
+    """The label's: left, top, width and height. Nothing outside it is sent."""
+    notation: Notation = "fdi"
+    """The label's."""
 
 
 @router.get("/models")
-def list_models(_: Annotator, models: Models) -> list[Offered]:
-    return models.offered()
+def list_models(user: Annotator, models: Models) -> list[Offered]:
+    if user.is_at_least("admin"):
+        return models.offered()
+    return [own.model_copy(update={"base_url": None}) for own in models.offered()]
 
 
 @router.post("/models", status_code=204)
@@ -85,12 +53,18 @@ def add_model(new: NewModel, _: Admin, models: Models) -> None:
     models.add(new)
 
 
+@router.put("/models/{name:path}", status_code=204)
+def edit_model(name: str, new: NewModel, _: Admin, models: Models) -> None:
+    """An empty key keeps the old one, unless the address leads to another host."""
+    models.edit(name, new)
+
+
 @router.delete("/models/{name:path}", status_code=204)
 def remove_model(name: str, _: Admin, models: Models) -> None:
     models.remove(name)
 
 
-@router.post("/cases/{case_id}/chat/{image_id}", response_description=_STREAM)
+@router.post("/cases/{case_id}/chat/{image_id}", response_description=STREAM)
 def ask_about_case(
     case_id: Id,
     image_id: Id,
@@ -100,30 +74,30 @@ def ask_about_case(
     reader: Worded,
     models: Models,
 ) -> StreamingResponse:
+    model = models.choose(asked.model, asked.destination)
     images = open_case(store, reader, case_id).images
     if (image := next((own for own in images if own.row.id == image_id), None)) is None:
         raise NotFoundError("This image is not in the case.")
     material, evidence = case_material(image, reader)
-    return _streamed(
-        lambda on_text: models.ask(
-            asked.model,
-            reader,
-            material,
-            asked.question,
-            evidence=evidence,
-            history=asked.history,
-            on_text=on_text,
-        )
+    asking = partial(
+        ask, model, reader, material, asked.question, evidence=evidence, history=asked.history
     )
+    return streamed(asking, reader.say.notation)
 
 
-@router.post("/set-images/{image_id}/description", response_description=_STREAM)
+@router.post("/set-images/{image_id}/description", response_description=STREAM)
 def suggest_description(
-    image_id: Id, asked: LocateRequest, _: Annotator, store: Store, reader: Worded, models: Models
+    image_id: Id,
+    asked: DescriptionRequest,
+    _: Annotator,
+    store: Store,
+    reader: Worded,
+    models: Models,
 ) -> StreamingResponse:
     """Nothing is saved: the text enters a label only if its annotator confirms it."""
+    model = models.choose(asked.model, asked.destination)
     with store.reading() as session:
         image = fetch(session, SetImage, image_id)
-    material = label_material(store, image, asked.region)
+    material = label_material(store, image, asked.region, asked.crop)
     question = reader.say("describe_region" if asked.region else "describe_image")
-    return _streamed(lambda on: models.ask(asked.model, reader, material, question, on_text=on))
+    return streamed(partial(ask, model, reader, material, question), asked.notation)

@@ -1,8 +1,6 @@
-"""Downloads: a case's report, and corrections and labels as datasets."""
+"""Downloads: a case's report, in each of its formats."""
 
 from datetime import datetime
-from functools import partial
-from pathlib import Path
 from typing import Literal
 
 from fastapi import APIRouter, Depends, Response
@@ -18,11 +16,8 @@ from cuspid.web.transfer import download, zipped
 from cuspid.workspace.case_reading import open_case
 from cuspid.workspace.case_text import signature
 from cuspid.workspace.cases import SEXES
-from cuspid.workspace.datasets import corrections_dataset, labels_dataset
-from cuspid.workspace.labels import ANYONE
-from cuspid.workspace.metadent import export_metadent, safe_name
+from cuspid.workspace.metadent import safe_name
 from cuspid.workspace.records import Details
-from cuspid.workspace.sets import describe_set
 
 router = APIRouter(
     tags=["exports"], dependencies=[Depends(dentist)], default_response_class=Response
@@ -79,24 +74,3 @@ def export_case(case_id: Id, kind: CaseFormat, store: Store, reader: Worded) -> 
     return zipped(
         store, name, lambda out: [(out / safe_name(n)).write_bytes(c) for n, c in files.items()]
     )
-
-
-@router.get("/corrections/dataset")
-def export_corrections(store: Store) -> Response:
-    def write(out: Path) -> None:
-        if not corrections_dataset(store, out):
-            raise CuspidError("No case has been corrected or signed off yet.")
-
-    return zipped(store, "corrections", write)
-
-
-@router.get("/sets/{set_id}/export/{kind}")
-def export_set(set_id: Id, kind: Literal["dataset", "metadent"], store: Store) -> Response:
-    def write(out: Path) -> None:
-        if not labels_dataset(store, set_id, out):
-            raise CuspidError("This set has no finished labels that its annotators agree on.")
-
-    name = describe_set(store, set_id, ANYONE).name
-    if kind == "dataset":
-        return zipped(store, name, write)
-    return zipped(store, f"{name}-metadent", partial(export_metadent, store, set_id))

@@ -1,40 +1,47 @@
-"""Sets of images, each annotator's labels, agreement and settling."""
+"""Each annotator's label of an image, and the label that settles their disagreement."""
 
-from functools import partial
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, get_args
 
-from fastapi import APIRouter, Depends, Query, Response, UploadFile
-from pydantic import BaseModel
+from fastapi import APIRouter, Depends, Query
+from pydantic import BaseModel, Field
 
-from cuspid.reading.reader import CaseReader
-from cuspid.web.access import Admin, Annotator, Cursor, Dentist, Id, Jobs, Store, Worded, annotator
-from cuspid.web.transfer import jpeg, staged
-from cuspid.workspace import metadent, sets, suggestions
-from cuspid.workspace.agreement import AnnotatorAgreement, agreement_in
-from cuspid.workspace.background import Background
-from cuspid.workspace.labels import finished, labels_of, save_label
-from cuspid.workspace.meta_labels import SETTLED, Annotation, Claim, LabelState
-from cuspid.workspace.pictures import stored_jpeg
+from cuspid.datasets.notes import renumbered
+from cuspid.dental.teeth import Notation
+from cuspid.dental.views import View
+from cuspid.web.access import Annotator, Dentist, Id, Store, Worded, annotator
+from cuspid.workspace.labels import finished, labels_of, save_changes, save_label
+from cuspid.workspace.meta_labels import (
+    SETTLED,
+    Annotation,
+    Claim,
+    LabelState,
+    MetaLabel,
+    ReadAs,
+    labelled_item,
+    read_as,
+)
 from cuspid.workspace.records import Line, WorkspaceModel
 from cuspid.workspace.schema import Json, LabelSet, SetImage, StoredLabel
-from cuspid.workspace.store import Workspace, fetch
+from cuspid.workspace.set_views import detected_view
+from cuspid.workspace.store import fetch
+from cuspid.workspace.suggestions import Suggested, Suggestion
 
 router = APIRouter(tags=["labels"], dependencies=[Depends(annotator)])
 
 Revision = Annotated[int, Query(description="Of the label as last seen; 0 if there was none.")]
-
-
-class NewSet(WorkspaceModel):
-    name: Line
-
-
-class Switch(WorkspaceModel):
-    on: bool
+_NOTATIONS: tuple[Notation, ...] = get_args(Notation)
 
 
 class Settlement(Annotation):
     seen: dict[Line, int]
     """The revision of each annotator's label that the decision rests on."""
+
+
+class LabelChanges(WorkspaceModel):
+    content: MetaLabel | None
+    """Null discards the changes."""
+    dismissed: list[Line] = Field(default=[], max_length=200)
 
 
 class LabelView(BaseModel):
@@ -48,8 +55,23 @@ class LabelView(BaseModel):
     """The condition, tooth and doubt that Cuspid reads in the free text."""
 
 
-class SuggestionView(suggestions.Suggestion):
+class OwnLabelView(LabelView):
+    changes: Json | None = None
+    """The content as edited since it was finished or skipped. It counts nowhere."""
+    read_as: ReadAs
+    detected_view: View
+    """The view that holds unless the content names one. These two follow the changes, if any."""
+
+
+class OtherLabelView(LabelView):
+    contents: dict[Notation, Json]
+    """The content with its teeth in each notation, for taking over."""
+
+
+class SuggestionView(Suggestion):
     description: str
+    """With FDI numbers."""
+    descriptions: dict[Notation, str]
 
 
 class LabelImageView(BaseModel):
@@ -57,138 +79,124 @@ class LabelImageView(BaseModel):
     name: str
     width: int
     height: int
-    label: LabelView
+    label: OwnLabelView
     suggestions: list[SuggestionView] = []
-    others: list[LabelView] = []
+    others: list[OtherLabelView] = []
     """Only for settling: annotators never see each other's labels."""
 
 
-def start_suggesting(jobs: Background, store: Workspace, reader: CaseReader, set_id: int) -> None:
-    jobs.start(f"set {set_id}", partial(suggestions.suggest_next, store, reader, set_id))
+class LabelledImage:
+    """The image that a request is about, and its labels as a page shows them."""
+
+    def __init__(self, image_id: Id, store: Store, reader: Worded) -> None:
+        with store.reading() as session:
+            self.row, self.labels = fetch(session, SetImage, image_id), labels_of(session, image_id)
+        self._store, self._say = store, reader.say
+        self._detected = detected_view(store, reader.specialists, self.row)
+
+    def own(self, label: StoredLabel) -> OwnLabelView:
+        return self._own(_stored(label), label.changes)
+
+    def page(self, who: str) -> LabelImageView:
+        row, label = self.row, next((own for own in self.labels if own.annotator == who), None)
+        own = self.own(label) if label else self._own(LabelView(annotator=who), None)
+        return LabelImageView(
+            id=row.id, name=row.name, width=row.width, height=row.height, label=own
+        )
+
+    def suggestions(self) -> list[SuggestionView]:
+        with self._store.reading() as session:
+            if not fetch(session, LabelSet, self.row.set_id).suggesting:
+                return []
+            reading = fetch(session, SetImage, self.row.id).reading
+        views = []
+        for own in Suggested.model_validate(reading or {}).suggestions:
+            texts = {name: own.text(replace(self._say, notation=name)) for name in _NOTATIONS}
+            views.append(
+                SuggestionView(**own.model_dump(), description=texts["fdi"], descriptions=texts)
+            )
+        return views
+
+    def _own(self, label: LabelView, changes: Json | None) -> OwnLabelView:
+        latest = changes or label.content or {}
+        described: Json = {"items": [], "overallDescription": latest.get("overallDescription")}
+        return OwnLabelView(
+            **label.model_dump(),
+            changes=changes,
+            read_as=read_as(latest, self._say.lang),
+            detected_view=labelled_item(described, "", (1, 1), self._detected).view or "photo",
+        )
 
 
-def _label_view(label: StoredLabel) -> LabelView:
+Labelled = Annotated[LabelledImage, Depends()]
+
+
+def _stored(label: StoredLabel) -> LabelView:
     return LabelView.model_validate(label, from_attributes=True)
 
 
-def _image_view(image: SetImage, labels: list[StoredLabel], who: str) -> LabelImageView:
-    own = next((_label_view(a) for a in labels if a.annotator == who), LabelView(annotator=who))
-    return LabelImageView(
-        id=image.id, name=image.name, width=image.width, height=image.height, label=own
-    )
+def _in_notation(content: Json, notation: Notation) -> Json:
+    source: Notation = content.get("notation") or "fdi"
+    if source == notation:
+        return content
+    overall = renumbered(content.get("overallDescription") or "", source, notation)
+    items = [
+        item | {"description": renumbered(item["description"], source, notation)}
+        for item in content["items"]
+    ]
+    return content | {"notation": notation, "overallDescription": overall, "items": items}
 
 
-@router.get("/sets")
-def list_sets(user: Annotator, store: Store) -> list[sets.SetSummary]:
-    return sets.list_sets(store, user.name)
-
-
-@router.post("/sets", status_code=201)
-def add_set(new: NewSet, user: Dentist, store: Store) -> sets.SetSummary:
-    return sets.describe_set(store, sets.add_set(store, new.name), user.name)
-
-
-@router.get("/sets/{set_id}")
-def get_set(set_id: Id, user: Annotator, store: Store) -> sets.SetSummary:
-    return sets.describe_set(store, set_id, user.name)
-
-
-@router.delete("/sets/{set_id}", status_code=204)
-def delete_set(set_id: Id, _: Admin, store: Store) -> None:
-    sets.delete_set(store, set_id)
-
-
-@router.post("/sets/{set_id}/upload")
-def upload_images(
-    set_id: Id, files: list[UploadFile], user: Dentist, store: Store, reader: Worded, jobs: Jobs
-) -> metadent.ImportedLabels:
-    """Images, with any MetaDent files named as `STEM/label.json`."""
-    sets.describe_set(store, set_id, user.name)
-    with staged(store, files) as uploads:
-        result = metadent.ImportedLabels()
-        metadent.import_pairs(store, set_id, metadent.paired(uploads, result), result)
-    start_suggesting(jobs, store, reader, set_id)
-    return result
-
-
-@router.put("/sets/{set_id}/suggesting", status_code=204)
-def switch_suggestions(
-    set_id: Id, switch: Switch, _: Dentist, store: Store, reader: Worded, jobs: Jobs
-) -> None:
-    suggestions.switch_suggestions(store, set_id, on=switch.on)
-    start_suggesting(jobs, store, reader, set_id)
-
-
-@router.get("/sets/{set_id}/images")
-def list_images(
-    set_id: Id,
-    user: Annotator,
-    store: Store,
-    show: sets.Show = "all",
-    order: sets.Order = "added",
-    after: Cursor = None,
-    backwards: bool = False,
-    limit: Annotated[int, Query(ge=1, le=500)] = sets.PAGE,
-) -> list[sets.Thumb]:
-    return sets.page_of(
-        store,
-        set_id,
-        user.name,
-        show=show,
-        order=order,
-        after=after,
-        backwards=backwards,
-        limit=limit,
-    )
-
-
-@router.get("/sets/{set_id}/agreement")
-def get_agreement(set_id: Id, user: Dentist, store: Store) -> AnnotatorAgreement:
-    sets.describe_set(store, set_id, user.name)
-    return agreement_in(store, set_id)
-
-
-@router.get("/set-images/{image_id}", response_class=Response)
-def get_pixels(image_id: Id, store: Store, small: bool = False) -> Response:
-    with store.reading() as session:
-        file = fetch(session, SetImage, image_id).file
-    return jpeg(stored_jpeg(store, file, small=small))
+def _other(label: StoredLabel) -> OtherLabelView:
+    content = label.content
+    contents = {name: _in_notation(content, name) for name in _NOTATIONS} if content else {}
+    return OtherLabelView(**_stored(label).model_dump(), contents=contents)
 
 
 @router.get("/set-images/{image_id}/label")
-def get_label(image_id: Id, user: Annotator, store: Store, reader: Worded) -> LabelImageView:
-    with store.reading() as session:
-        image = fetch(session, SetImage, image_id)
-        view = _image_view(image, labels_of(session, image_id), user.name)
-        if fetch(session, LabelSet, image.set_id).suggesting:
-            view.suggestions = [
-                SuggestionView(**own.model_dump(), description=own.text(reader.say))
-                for own in suggestions.Suggested.model_validate(image.reading or {}).suggestions
-            ]
+def get_label(image: Labelled, user: Annotator) -> LabelImageView:
+    view = image.page(user.name)
+    view.suggestions = image.suggestions()
     return view
 
 
 @router.put("/set-images/{image_id}/label")
 def put_label(
-    image_id: Id, annotation: Annotation, revision: Revision, user: Annotator, store: Store
-) -> LabelView:
-    return _label_view(save_label(store, image_id, user.name, revision, annotation))
+    image: Labelled, annotation: Annotation, revision: Revision, user: Annotator, store: Store
+) -> OwnLabelView:
+    return image.own(save_label(store, image.row.id, user.name, revision, annotation))
+
+
+@router.put("/set-images/{image_id}/label/changes")
+def put_label_changes(
+    image: Labelled, changes: LabelChanges, revision: Revision, user: Annotator, store: Store
+) -> OwnLabelView:
+    """Edits to a finished or skipped label, which stays as it is until it is put again."""
+    content, dismissed = changes.content, changes.dismissed
+    return image.own(save_changes(store, image.row.id, user.name, revision, content, dismissed))
 
 
 @router.get("/set-images/{image_id}/settlement")
-def get_settlement(image_id: Id, _: Dentist, store: Store) -> LabelImageView:
-    with store.reading() as session:
-        image, labels = fetch(session, SetImage, image_id), labels_of(session, image_id)
-    view = _image_view(image, labels, SETTLED)
-    view.others = list(map(_label_view, finished(labels)))
-    if image.dispute == "open":
-        view.label.state = "draft"
+def get_settlement(_: Dentist, image: Labelled) -> LabelImageView:
+    view = image.page(SETTLED)
+    view.others = list(map(_other, finished(image.labels)))
+    if image.row.dispute != "settled":
+        view.label.state, view.label.skip = "draft", None
     return view
 
 
 @router.put("/set-images/{image_id}/settlement")
 def put_settlement(
-    image_id: Id, decision: Settlement, revision: Revision, user: Dentist, store: Store
-) -> LabelView:
-    saved = save_label(store, image_id, user.name, revision, decision, settles=decision.seen)
-    return _label_view(saved)
+    user: Dentist, image: Labelled, decision: Settlement, revision: Revision, store: Store
+) -> OwnLabelView:
+    saved = save_label(store, image.row.id, user.name, revision, decision, settles=decision.seen)
+    return image.own(saved)
+
+
+@router.put("/set-images/{image_id}/settlement/changes")
+def put_settlement_changes(
+    _: Dentist, image: Labelled, changes: LabelChanges, revision: Revision, store: Store
+) -> OwnLabelView:
+    """Edits to a settlement, which stays as it is until it is put again."""
+    content, dismissed = changes.content, changes.dismissed
+    return image.own(save_changes(store, image.row.id, SETTLED, revision, content, dismissed))

@@ -54,7 +54,7 @@ class Attempts:
         self._one_at_a_time = threading.Lock()  # each check takes 64 MB
 
     def check(self, request: Request, name: str, password: str) -> User:
-        key = (request.client.host if request.client else "", accounts.clean_name(name).casefold())
+        key = (request.client.host if request.client else "", accounts.name_key(name))
         with self._one_at_a_time:
             recent = time.monotonic() - FAILURE_SECONDS
             for stale in [k for k, times in self._failures.items() if times[-1] < recent]:
@@ -84,7 +84,7 @@ def who_am_i(request: Request, store: Store) -> SessionState:
 def sign_in(login: Login, request: Request, response: Response, store: Store) -> User:
     """Without accounts, this only sets the name that labels and corrections are saved under."""
     if not needs_accounts(store, request.app.state.exposure):
-        name = accounts.clean_name(login.name)
+        name = accounts.usual_spelling(store, login.name)
         response.set_cookie(NAME_COOKIE, quote(name), 400 * 86400, httponly=True, samesite="strict")
         return User(name=name, role="admin")
     user: User = request.app.state.attempts.check(request, login.name, login.password)

@@ -10,7 +10,7 @@ from cuspid.dental.cephalometry import FURTHER_LANDMARKS, LANDMARKS
 from cuspid.dental.conditions import conditions
 from cuspid.dental.photo_classes import photo_classes
 from cuspid.dental.teeth import PERMANENT, PRIMARY, REGIONS, Notation
-from cuspid.dental.views import PHOTO_VIEWS, VIEWS
+from cuspid.dental.views import PHOTO_VIEWS, RADIOGRAPHS, VIEWS
 from cuspid.reports.chart import PAST_TREATMENT, State
 from cuspid.web.access import Worded, annotator
 from cuspid.workspace.records import answers_to
@@ -32,6 +32,9 @@ _PHRASES = (
 
 class Task(BaseModel):
     title: str
+    """What a model sees, such as a caries-like lesion."""
+    name: str
+    """The diagnosis that a person makes."""
     answers: dict[str, str]
     """What a dentist may answer, each in words."""
     views: list[str]
@@ -47,8 +50,13 @@ class Vocabulary(BaseModel):
     landmarks: dict[str, str]
     classes: dict[str, str]
     photo_views: list[str]
+    label_views: list[str]
     errors: list[str]
     phrases: dict[str, str]
+
+
+def _capitalised(name: str) -> str:
+    return name[:1].upper() + name[1:]
 
 
 @router.get("/vocabulary")
@@ -58,6 +66,7 @@ def get_vocabulary(reader: Worded) -> Vocabulary:
         tasks={
             task: Task(
                 title=say.title(task),
+                name=_capitalised(known.name(say.lang)),
                 answers={answer: say.verdict(task, answer) for answer in answers_to(task)},
                 views=[view for view in VIEWS if known.suits(view)],
                 referral=known.referral,
@@ -72,6 +81,7 @@ def get_vocabulary(reader: Worded) -> Vocabulary:
             for key, known in photo_classes().items()
         },
         photo_views=list(PHOTO_VIEWS),
+        label_views=[*PHOTO_VIEWS, *RADIOGRAPHS, "histology"],
         errors=list(ERRORS),
         phrases={key: say(key) for key in _PHRASES},
     )

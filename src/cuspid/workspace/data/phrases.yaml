@@ -42,3 +42,6 @@ describe_image:
 describe_region:
   en: "The second image is a part of the first. In one short sentence, name the finding in that part."
   zh: "第二张图是第一张图的局部。请用一句简短的话说明该处的所见。"
+reply_in_fdi:
+  en: "Teeth are given by their FDI numbers. Name teeth in the same way."
+  zh: "牙位均以FDI编号表示，回答时请同样使用FDI编号。"

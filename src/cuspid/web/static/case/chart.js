@@ -1,9 +1,10 @@
 // The tooth chart, what is known of the chosen tooth, and correcting its number.
 
-import { button, dialog, field, select } from "../lib/controls.js";
-import { h, svg } from "../lib/dom.js";
-import { percent, phrase, t, taskTitle, toothName } from "../lib/words.js";
-import { editFinding } from "./editing.js";
+import { button, field, select } from "../lib/controls.js";
+import { dialog } from "../lib/dialogs.js";
+import { bound, h } from "../lib/render.js";
+import { percent, phrase, t, toothName } from "../lib/words.js";
+import { addFinding } from "./editing.js";
 import { isFlagged, sitesOf, teethOf } from "./overlay.js";
 
 const ROW = 16;
@@ -13,18 +14,17 @@ const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -ROW, ArrowDown: ROW };
 export function toothChart(cells, chosen, choose) {
   const teeth = cells.map(({ fdi, state, shape, letters }, place) => h(`button.cell.${state}`, {
     "data-teeth": fdi,
-    "data-key": `tooth ${fdi}`,
     "aria-label": `${toothName(fdi)}: ${phrase(`chart_${state}`)}`,
     "aria-pressed": fdi === chosen,
     title: phrase(`chart_${state}`),
     tabindex: fdi === (chosen ?? cells[0].fdi) ? 0 : -1,
     onclick: () => choose?.(fdi === chosen ? null : fdi),
-    onkeydown: ({ key }) => teeth[place + STEPS[key]]?.focus(),
-  }, svg("svg", { viewBox: "0 0 40 64", "aria-hidden": true }, svg("path", { d: shape })), h("span", null, toothName(fdi)), letters && h("small", null, letters)));
+    onkeydown: ({ key, currentTarget }) => currentTarget.parentElement.children[place + STEPS[key]]?.focus(),
+  }, h("svg", { viewBox: "0 0 40 64", "aria-hidden": true }, h("path", { d: shape })), h("span", null, toothName(fdi)), letters && h("small", null, letters)));
   return h("div.chart", { role: "group", "aria-label": t("Tooth chart") }, teeth);
 }
 
-export function toothLine(store) {
+export function toothLine(store, revealFinding) {
   const { image, tooth: fdi } = store;
   if (!fdi) {
     const states = ["found", "flagged", "treated", "uncertain", "missing", "absent", "unassessed"].filter((state) => image.drawing.cells.some((cell) => cell.state === state));
@@ -39,10 +39,10 @@ export function toothLine(store) {
   return h("div.tooth-line.small", null,
     h("b", null, t("Tooth {tooth}", { tooth: toothName(fdi) })),
     h("span.soft", null, sureness),
-    h("span.chips.grow", null, named.map((own) => button(taskTitle(own.task) + (isDoubt(own) ? "?" : ""), () => store.select({ task: own.task }), ".compact.quiet"))),
+    h("span.chips.grow", null, named.map((own) => button(own.title + (isDoubt(own) ? "?" : ""), () => (store.select({ task: own.task }), revealFinding()), ".compact.quiet"))),
     store.editable && [
-      button(t("Add a finding here"), () => editFinding(store, null, fdi), ".compact"),
-      tooth && button(t("Correct the number"), () => renumber(store, fdi), ".compact"),
+      button(t("Add a finding here"), () => addFinding(store, fdi), ".compact"),
+      tooth && image.drawing.cells.some((cell) => cell.fdi === fdi) && button(t("Correct the number"), () => renumber(store, fdi), ".compact"),
     ]);
 }
 
@@ -50,13 +50,15 @@ function renumber(store, tooth) {
   const taken = store.image.report.teeth.map((own) => own.fdi);
   const numbers = [...store.image.drawing.cells.map(({ fdi }) => [fdi, toothName(fdi)]), ["", t("This is not a tooth")]];
   const ways = [["", t("Swap the two numbers")], ["shift", t("Move the others along, as far as the next gap")]];
-  const way = field(t("Another tooth has this number"), select(ways, "", { name: "shift" }));
-  const onchange = ({ target: { value } }) => (way.hidden = value === tooth || !taken.includes(value));
-  way.hidden = true;
+  const form = { number: tooth, shift: "" };
   return dialog({
     title: t("Tooth {tooth}", { tooth: toothName(tooth) }),
-    body: [field(t("Its right number"), select(numbers, tooth, { name: "number", onchange })), way],
-    async submit({ number, shift }) {
+    body: () => [
+      field(t("Its right number"), select(numbers, form.number, bound(form, "number"))),
+      form.number !== tooth && taken.includes(form.number) && field(t("Another tooth has this number"), select(ways, form.shift, bound(form, "shift"))),
+    ],
+    async submit() {
+      const { number, shift } = form;
       await store.renumber({ tooth, number: number || null, shift: Boolean(shift) });
       store.select({ tooth: number || null });
     },

@@ -1,30 +1,75 @@
 // Asking a vision-language model about the image on screen. Nothing here is stored.
 
-import { ask, Refusal } from "../lib/api.js";
+import { Refusal } from "../lib/api.js";
 import { badge, button } from "../lib/controls.js";
-import { fill, h } from "../lib/dom.js";
-import { modelChooser } from "../lib/models.js";
-import { t } from "../lib/words.js";
+import { ModelChooser, replyView } from "../lib/models.js";
+import { bound, h, redraw } from "../lib/render.js";
+import { phrase, prefs, t } from "../lib/words.js";
+import { imageAddress } from "./store.js";
 
-/** Returns a function that gives the panel for the present image. Each image has its own conversation. */
+const MAX_TEXT = 20000;
+const END_PIXELS = 24;
+
+const whatGoes = (host) =>
+  t("The image goes to {host}, without its tags, and so do its findings and your corrections. Names and faces in the picture remain unless they are masked.", { host });
+
+const turnView = ({ question, shown, model, error, ending, warnings = [], running }) => [
+  h("p.asked.prose", null, question),
+  h("div.stack.tight", null,
+    replyView(shown),
+    running && !shown?.answer_html && h("p.soft", null, "…"),
+    error && h("p.error", { role: "alert" }, error),
+    [ending, ...warnings].map((warning) => warning && h("p.warning", null, warning)),
+    shown && h("p.soft.small", null, model, " ", badge(t("Not validated"), "violet"),
+      prefs.notation !== "fdi" && ` ${t("Its tooth numbers were converted to {notation}.", { notation: phrase(`notation_${prefs.notation}`) })}`)),
+];
+
+/** Returns the panel's view. Each image has its own conversation. */
 export function chatPanel(store, signal) {
-  const talks = new Map();
-  const log = h("div.talk", { role: "log" });
-  const controls = h("div.row.ends");
-  const box = h("textarea", { rows: 2, maxlength: 20000, placeholder: t("Ask about this image"), "aria-label": t("Question"), "data-key": "question", onkeydown });
-  let [chooser, running] = [null, null];
+  const [talks, form, chooser] = [new Map(), { question: "" }, new ModelChooser()];
+  let [log, loading, running] = [null, null, null];
 
   const talk = () => talks.get(store.image.id) ?? talks.set(store.image.id, []).get(store.image.id);
+  const toEnd = () => log?.scrollTo(0, log.scrollHeight);
 
-  function show() {
-    fill(log, talk().map(({ question, reply, model, error, cutOff, warnings = [] }) => [
-      h("p.asked.prose", null, question),
-      h("div.stack.tight", null,
-        error ? h("p.error", null, error) : h("p.reply.prose", null, reply || "…"),
-        warnings.map((warning) => h("p.warning", null, warning)),
-        !error && h("p.soft.small", null, model, " ", badge(t("Not validated"), "violet"), cutOff && ` ${t("The reply was cut off.")}`)),
-    ]), !talk().length && h("p.soft.small", null, t("The model sees this image, with its masks. The conversation is not saved."))).scrollTop = log.scrollHeight;
-    fill(controls, running ? button(t("Stop"), () => running.abort()) : button(t("Ask"), send, ".primary"));
+  function onmount(element) {
+    log = element;
+    if (element) loading = chooser.load().then(toEnd);
+    toEnd();
+  }
+
+  /** The log follows a growing reply, unless the user has scrolled back to read. */
+  function update(turn, changes) {
+    const atEnd = log && log.scrollHeight - log.scrollTop - log.clientHeight < END_PIXELS;
+    Object.assign(turn, changes);
+    redraw();
+    if (atEnd) toEnd();
+  }
+
+  async function send() {
+    const [question, { image }] = [form.question.trim(), store];
+    if (!chooser.chosen) await loading;
+    if (!question || !chooser.chosen || running) return;
+    const history = talk().filter((turn) => turn.reply).map((turn) => ({ question: turn.question, reply: turn.reply.slice(0, MAX_TEXT) }));
+    const turn = { question, model: chooser.chosen.name, running: true };
+    talk().push(turn);
+    [form.question, running] = ["", new AbortController()];
+    redraw();
+    toEnd();
+    let outcome = {};
+    try {
+      const options = { onreply: (shown) => update(turn, { shown }), signal: AbortSignal.any([signal, running.signal]) };
+      const response = await chooser.ask(`/cases/${store.case.id}/chat/${image.id}`, { question, history }, options);
+      outcome = { reply: response.text, warnings: response.warnings, ending: response.cut_off && t("The reply was cut off.") };
+      store.marks[imageAddress(image)] = response.marks.filter((mark) => mark.image === 1);
+    } catch (error) {
+      if (error.name === "AbortError") outcome = { ending: t("You stopped the reply.") };
+      else if (error instanceof Refusal) [outcome, form.question] = [{ error: error.message, ending: turn.shown && t("The reply was cut off.") }, form.question || question];
+      else throw error;
+    } finally {
+      running = null;
+      update(turn, { ...outcome, running: false });
+    }
   }
 
   function onkeydown(event) {
@@ -33,35 +78,12 @@ export function chatPanel(store, signal) {
     return send();
   }
 
-  async function send() {
-    await chooser.ready;
-    const [question, model, { id }] = [box.value.trim(), chooser.name, store.image];
-    if (!question || !model || running) return;
-    const history = talk().filter((turn) => turn.whole).map(({ question, reply }) => ({ question, reply: reply.slice(0, 20000) }));
-    const turn = { question, model, reply: "" };
-    talk().push(turn);
-    [box.value, running] = ["", new AbortController()];
-    show();
-    try {
-      const ontext = (text) => ((turn.reply = text), show());
-      const options = { ontext, signal: AbortSignal.any([signal, running.signal]) };
-      const response = await ask(`/cases/${store.case.id}/chat/${id}`, { model, question, history }, options);
-      Object.assign(turn, { reply: response.text, cutOff: response.cut_off, warnings: response.warnings, whole: true });
-      store.marks[id] = response.marks.filter((mark) => mark.image === 1);
-    } catch (error) {
-      if (error.name === "AbortError") turn.cutOff = true;
-      else if (error instanceof Refusal) [turn.error, box.value] = [error.message, box.value || question];
-      else throw error;
-    } finally {
-      running = null;
-      show();
-      store.onchange();
-    }
-  }
-
-  return () => {
-    chooser ??= modelChooser();
-    show();
-    return [chooser.element, log, box, controls];
-  };
+  return () => [
+    chooser.view(whatGoes),
+    h("div.talk", { ref: onmount, role: "log" },
+      talk().map(turnView),
+      !talk().length && h("p.soft.small", null, t("The model sees this image, with its masks. The conversation is not saved."))),
+    h("textarea", { rows: 2, maxlength: MAX_TEXT, placeholder: t("Ask about this image"), "aria-label": t("Question"), onkeydown, ...bound(form, "question") }),
+    h("div.row.ends", null, running ? button(t("Stop"), () => running?.abort()) : button(t("Ask"), send, ".primary")),
+  ];
 }

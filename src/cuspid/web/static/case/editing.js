@@ -1,12 +1,14 @@
 // The dentist's verdicts on findings.
 
-import { check, dialog, field, select } from "../lib/controls.js";
-import { fill, h } from "../lib/dom.js";
-import { phrase, prefs, t, taskTitle, vocabulary } from "../lib/words.js";
-import { sitesOf, teethOf } from "./overlay.js";
+import { check, field, select } from "../lib/controls.js";
+import { dialog } from "../lib/dialogs.js";
+import { bound, h, redraw } from "../lib/render.js";
+import { phrase, prefs, t, taskName, vocabulary } from "../lib/words.js";
+import { isFlagged, sitesOf, teethOf } from "./overlay.js";
 
 const placesOf = (sites) => sites.map(({ tooth, box }) => ({ tooth, box }));
 const review = (store, task, given) => store.correct(({ reviews }) => (reviews[task] = { note: reviews[task]?.note ?? "", ...given }));
+const isWeak = ({ state, finding }) => state === "open" && (finding.answer === "uncertain" || finding.experimental);
 
 export const withdraw = (store, { task }) => store.correct(({ reviews }) => delete reviews[task]);
 
@@ -14,69 +16,107 @@ export const withdraw = (store, { task }) => store.correct(({ reviews }) => dele
 export function accept(store, own) {
   const { answer, sites } = own.proposed;
   if (answer !== "uncertain") return review(store, own.task, { verdict: "accepted", answer, places: placesOf(sites) });
-  if (!vocabulary.tasks[own.task].answers.yes) return editFinding(store, own);
+  if (!vocabulary.tasks[own.task].answers.yes) return findingForm(store, own.task, { answer: "" });
   return review(store, own.task, { verdict: "edited", answer: "yes", places: placesOf(sites) });
 }
 
 /** Only a flagged yes-or-no finding has an obvious opposite. For any other, the right answer is asked. */
 export function reject(store, own) {
-  if (!vocabulary.tasks[own.task].answers.no || own.proposed.answer === "no") return editFinding(store, own);
-  return review(store, own.task, { verdict: "rejected", answer: "no" });
+  const { answers } = vocabulary.tasks[own.task];
+  if (answers.no && own.proposed.answer !== "no") return review(store, own.task, { verdict: "rejected", answer: "no" });
+  return findingForm(store, own.task, { answer: answers.yes ? "yes" : "" });
 }
 
-export function addArea(store, { task, finding }, box) {
-  return review(store, task, { verdict: "edited", answer: finding.answer, places: [...placesOf(finding.sites), { box }] });
+/** An area says nothing of the model's other sites, so a finding that is not yet reviewed opens in the form. */
+export function addArea(store, own, box) {
+  if (own.state === "open") return findingForm(store, own.task, { adding: true, box });
+  return review(store, own.task, { verdict: "edited", answer: own.finding.answer, places: [...placesOf(own.finding.sites), { box }] });
 }
 
-function toothPicker(chosen) {
-  const toggle = ([fdi, name]) => h("label", null, h("input", { type: "checkbox", name: `tooth ${fdi}`, checked: chosen.includes(fdi) }), h("span", null, name));
+export const editFinding = (store, own) => findingForm(store, own.task, {});
+export const addFinding = (store, tooth) => findingForm(store, null, { adding: true, tooth });
+
+/**
+ * The form as it opens: the finding as it stands. While `adding` to one, what the model was unsure
+ * of starts unticked. A given `answer`, `tooth` or `box` is what the dentist has just said.
+ */
+function openingState({ findings, corrections }, task, { adding, answer, tooth, box }) {
+  const known = findings.find((own) => own.task === task);
+  const { answers } = vocabulary.tasks[task];
+  const drawn = box ? [{ box }] : [];
+  const sure = [...(known && !(adding && isWeak(known)) ? known.finding.sites : []), ...drawn];
+  const standing = adding && answers.yes && !box ? "yes" : known?.finding.answer;
+  return {
+    task,
+    known,
+    answer: answer ?? (standing in answers ? standing : ""),
+    sites: [...(known ? sitesOf(known) : []), ...drawn],
+    teeth: new Set([...teethOf(sure), tooth].filter(Boolean)),
+    areas: new Set(sure.filter((site) => !site.tooth)),
+    note: corrections.reviews[task]?.note ?? "",
+  };
+}
+
+function placesIn({ answer, sites, teeth, areas }) {
+  if (answer === "no") return [];
+  const kept = sites.filter((site) => teeth.has(site.tooth) || areas.has(site));
+  const added = vocabulary.teeth.filter(([fdi]) => teeth.has(fdi) && !teethOf(kept).includes(fdi));
+  return [...placesOf(kept), ...added.map(([fdi]) => ({ tooth: fdi }))];
+}
+
+const ticks = (set, member) => ({ checked: set.has(member), onchange: () => (set.delete(member) || set.add(member), redraw()) });
+
+function toothPicker(teeth) {
+  const toggle = ([fdi, name]) => h("label", null, h("input", { type: "checkbox", ...ticks(teeth, fdi) }), h("span", null, name));
   const [permanent, primary] = [vocabulary.teeth.slice(0, 32), vocabulary.teeth.slice(32)];
+  const ref = (element) => void (element && primary.some(([fdi]) => teeth.has(fdi)) && (element.open = true));
   return h("fieldset.stack.tight", null,
     h("legend.soft.small", null, `${t("Teeth")} · ${phrase(`notation_${prefs.notation}`)}`),
     h("div.picker", null, permanent.map(toggle)),
-    h("details", { open: primary.some(([fdi]) => chosen.includes(fdi)) }, h("summary.small", null, t("Primary teeth")), h("div.picker.primary", null, primary.map(toggle))));
+    h("details", { ref }, h("summary.small", null, t("Primary teeth")), h("div.picker.primary", null, primary.map(toggle))));
 }
 
-/** Without `own`, adds a finding, perhaps on a given tooth. What the image has for that task is kept. */
-export function editFinding(store, own, tooth) {
-  const { image } = store;
-  const rest = h("div.stack");
-  let sites = [];
-
-  function show(task) {
-    const known = image.findings.find((other) => other.task === task);
-    const { answers } = vocabulary.tasks[task];
-    const weak = known?.state === "open" && (known.finding.answer === "uncertain" || known.finding.experimental);
-    const answer = own && own.finding.answer !== "no" ? own.finding.answer : Object.keys(answers)[0];
-    sites = known ? sitesOf(known) : [];
-    const sure = known && (own || !weak) ? known.finding.sites : [];
-    fill(rest,
-      field(t("Answer"), select(Object.entries(answers), answer, { name: "answer" })),
-      image.report.view !== "lateral" && toothPicker([...teethOf(sure), tooth]),
-      h("div.row", null, sites.map((site, place) => !site.tooth && check(t("Marked area {number}", { number: place + 1 }), { name: `area ${place}`, checked: sure.includes(site) }))),
-      field(t("Your note"), h("textarea", { name: "note", rows: 2, maxlength: 20000, value: image.corrections.reviews[task]?.note })));
-  }
-
+function taskChooser(view, value, onchange) {
   const answerable = Object.entries(vocabulary.tasks).filter(([, task]) => Object.keys(task.answers).length);
   const group = (name, fits) => h("optgroup", { label: name }, answerable
-    .filter(([, task]) => task.views.includes(image.report.view) === fits)
-    .sort(([, a], [, b]) => a.title.localeCompare(b.title, document.documentElement.lang))
-    .map(([value, task]) => h("option", { value }, task.title)));
-  const tasks = h("select", { required: true, onchange: () => show(tasks.value) },
-    h("option", { value: "", disabled: true, selected: true }), group(t("Usual for this view"), true), group(t("Others"), false));
-  if (own) show(own.task);
+    .filter(([, task]) => task.views.includes(view) === fits)
+    .sort(([, a], [, b]) => a.name.localeCompare(b.name, document.documentElement.lang))
+    .map(([key, task]) => h("option", { value: key }, task.name)));
+  return h("select", { required: true, value, onchange }, h("option", { value: "", disabled: true }), group(t("Usual for this view"), true), group(t("Others"), false));
+}
+
+function fields(form, view) {
+  const areas = form.sites.filter((site) => !site.tooth);
+  return [
+    field(t("Answer"), select(Object.entries(vocabulary.tasks[form.task].answers), form.answer, { required: true, ...bound(form, "answer") })),
+    form.answer !== "no" && [
+      view !== "lateral" && toothPicker(form.teeth),
+      areas.length > 0 && h("div.row", null, areas.map((site, place) => check(t("Marked area {number}", { number: place + 1 }), ticks(form.areas, site)))),
+    ],
+    field(t("Your note"), h("textarea", { rows: 2, maxlength: 20000, ...bound(form, "note") })),
+    form.known?.state === "open" && isFlagged(form.known) && h("p.soft.small", null, t("Saving records this answer, and the ticked places, as your own.")),
+  ];
+}
+
+/** Without a `task`, the dentist chooses one. */
+function findingForm(store, task, given) {
+  const { image } = store;
+  let form = task && openingState(image, task, given);
+  const onchange = ({ target }) => ((form = openingState(image, target.value, given)), redraw());
+
+  async function submit() {
+    const { known, answer, note } = form;
+    const places = placesIn(form);
+    const same = known && answer === known.finding.answer && JSON.stringify(places) === JSON.stringify(placesOf(known.finding.sites));
+    if (same && known.state !== "open") await store.correct(({ reviews }) => (reviews[form.task].note = note));
+    else await review(store, form.task, { verdict: "edited", answer, places, note });
+    store.select({ task: form.task });
+  }
 
   return dialog({
-    title: own ? taskTitle(own.task) : t("Add a finding"),
-    body: [!own && field(t("Finding"), tasks), rest],
-    wide: true,
-    async submit(given) {
-      const task = own?.task ?? tasks.value;
-      const teeth = vocabulary.teeth.map(([fdi]) => fdi).filter((fdi) => given[`tooth ${fdi}`]);
-      const kept = sites.filter((site, place) => teeth.includes(site.tooth) || given[`area ${place}`]);
-      const added = teeth.filter((fdi) => !teethOf(kept).includes(fdi)).map((fdi) => ({ tooth: fdi }));
-      await review(store, task, { verdict: "edited", answer: given.answer, places: [...placesOf(kept), ...added], note: given.note });
-      store.select({ task });
-    },
+    title: task ? taskName(task) : t("Add a finding"),
+    body: () => [!task && field(t("Finding"), taskChooser(image.report.view, form?.task ?? "", onchange)), form && fields(form, image.report.view)],
+    kind: "wide",
+    submit,
   });
 }

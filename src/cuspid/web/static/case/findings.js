@@ -1,9 +1,9 @@
 // The list of an image's findings, each with its reasons and the dentist's verdict.
 
 import { badge, button } from "../lib/controls.js";
-import { h } from "../lib/dom.js";
+import { h } from "../lib/render.js";
 import { listed, percent, phrase, t, taskTitle, toothName, vocabulary } from "../lib/words.js";
-import { accept, editFinding, reject, withdraw } from "./editing.js";
+import { accept, addFinding, editFinding, reject, withdraw } from "./editing.js";
 import { isFlagged, sitesOf, teethOf } from "./overlay.js";
 
 const TONES = { yes: "red", abnormal: "red", uncertain: "amber", no: "", normal: "" };
@@ -29,14 +29,15 @@ export function findingsPanel(store, { markArea, unfolded }) {
   const { main, experimental, unflagged, negative } = groups;
   const cards = (findings) => findings.map((own) => card(store, own, markArea));
   const fold = (key, title, number, content) => number > 0 && h("details.fold", {
+    key,
     open: unfolded.has(key) || Boolean(groups[key]?.some((own) => own.task === store.task)),
     ontoggle: ({ target }) => (target.open ? unfolded.add(key) : unfolded.delete(key)),
-  }, h("summary.small", { "data-key": key }, `${title} (${number})`), content);
+  }, h("summary.small", null, `${title} (${number})`), content);
   return [
     image.report.warnings.map((text) => h("p.warning", null, text)),
     h("div.findings-list", null, cards(main)),
     !main.length && image.findings.length > 0 && h("p.soft", null, phrase(unflagged.length ? "nothing_flagged" : "nothing_found")),
-    store.editable && button(t("Add a finding"), () => editFinding(store), "", { title: "N" }),
+    store.editable && button(t("Add a finding"), () => addFinding(store), "", { title: "N" }),
     experimental.length > 0 && h("section.stack.tight", null,
       h("h3", null, phrase("experimental")),
       h("p.soft.small", null, t("Too weak or too little measured to rely on. Left out of the note unless you accept them.")),
@@ -54,14 +55,14 @@ function card(store, own, markArea) {
   const tone = (finding.answer === "yes" && harmless) || (TONES[finding.answer] ?? "blue");
   const chance = finding.probability;
   const chanceName = phrase(finding.answer in TONES ? "probability_yes" : "probability");
-  const act = (name, action, key) => button(name, () => action(store, own), ".compact", { "data-key": `${key} ${task}`, title: key });
+  const act = (name, action, key) => button(name, () => action(store, own), ".compact", { title: key });
   const answerable = Object.keys(vocabulary.tasks[task]?.answers ?? {}).length > 0;
-  return h(`article.finding.${state}`, { "data-teeth": teethOf(sitesOf(own)).join(" "), "data-task": task, "aria-label": taskTitle(task) },
-    h("button.heading", { "aria-expanded": chosen, "data-key": `finding ${task}`, onclick: () => store.select({ task: chosen ? null : task, tooth: null }) },
-      h("b.grow", null, taskTitle(task)),
+  return h(`article.finding.${state}`, { key: task, "data-teeth": teethOf(sitesOf(own)).join(" "), "data-task": task, "aria-label": own.title },
+    h("button.heading", { "aria-expanded": chosen, onclick: () => store.select({ task: chosen ? null : task, tooth: null }) },
+      h("b.grow", null, own.title),
       chance != null && h("span.soft.small", { title: chanceName }, percent(chance)),
       badge(own.verdict, tone)),
-    places(finding),
+    places(own),
     chosen && reasons(own, store.image.corrections.reviews[task]?.note, chanceName),
     (chosen || isFlagged(own) || state !== "open") && h("div.row.actions", null,
       state !== "open" && h("span.verdict.small", null, STATES()[state]),
@@ -74,10 +75,11 @@ function card(store, own, markArea) {
       ]));
 }
 
-function places({ answer, sites, uncertain_sites: doubtful, regions }) {
-  const chip = (doubt) => ({ tooth, probability }) => tooth && h(doubt ? "span.chip.doubt" : "span.chip", { "data-teeth": tooth, title: doubt ? phrase("chart_uncertain") : null },
-    toothName(tooth), doubt && "?", probability != null && h("small", null, percent(probability)));
-  const chips = [...sites.map(chip(answer === "uncertain")), ...doubtful.map(chip(true))].filter(Boolean);
+function places(own) {
+  const { answer, sites, regions } = own.finding;
+  const named = sitesOf(own).map((site, place) => ({ ...site, name: own.places[place], doubt: answer === "uncertain" || place >= sites.length })).filter(({ name }) => name);
+  const chips = [...Map.groupBy(named, ({ name }) => name).values()].map(([{ name, tooth, probability, doubt }]) =>
+    h("span.chip", { class: doubt && "doubt", "data-teeth": tooth, title: doubt ? phrase("chart_uncertain") : null }, name, doubt && "?", probability != null && h("small", null, percent(probability))));
   if (chips.length) return h("div.chips", null, chips);
   return regions.length > 0 && h("p.soft.small", null, listed(regions.map(phrase)));
 }

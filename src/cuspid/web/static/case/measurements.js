@@ -1,7 +1,7 @@
 // A cephalogram's measurements against their norms, and the points that can still be added.
 
 import { button, table } from "../lib/controls.js";
-import { h } from "../lib/dom.js";
+import { h } from "../lib/render.js";
 import { phrase, t, vocabulary } from "../lib/words.js";
 
 const FURTHER = {
@@ -28,20 +28,21 @@ export function measurementsPanel(store, tools) {
         button(t("Set the scale"), () => tools.toggle("ruler"), ".compact"),
         corrections.ruler && button(t("Remove the ruler"), () => store.correct((own) => (own.ruler = null)), ".compact.quiet"),
       ]),
+    report.scale?.plausible === false && h("p.warning", null, t("The scale gives an unlikely size for a head, so the millimetres are in doubt. Set the scale yourself.")),
     store.editable && h("div.row", null, adders),
     "Wits" in report.measurements || !FURTHER.Wits.every((point) => point in report.landmarks) ? null : h("p.warning", null, t("Wits needs the scale.")),
-    h("div.measures", null, table([phrase("measure"), phrase("value"), phrase("norm"), ""], Object.entries(report.measurements).map(row))),
+    h("div.measures", null, table([phrase("measure"), phrase("value"), phrase("norm"), ""], Object.entries(report.measurements).map((pair) => row(pair, report.scale)))),
     h("p.soft.small", null, t("Drag a landmark, or focus it and use the arrow keys. The band on each bar is the norm's mean ± 1 SD."), " ", store.case.norms),
     store.editable && Object.keys(corrections.landmarks).length > 0 && button(t("Reset the landmarks"), () => store.correct((own) => (own.landmarks = {})), ".compact.quiet"),
   ];
 }
 
-function row([name, { value, unit, norm, deviation, status, borderline }]) {
+function row([name, { value, unit, norm, deviation, status, borderline }], scale) {
   const place = 50 + (50 * Math.max(Math.min(deviation, BAR_SDS), -BAR_SDS)) / BAR_SDS;
   const words = status && [phrase(`status_${status}`), borderline && phrase("borderline")].filter(Boolean).join(", ");
-  return h(`tr.${status ?? "within"}`, { "data-measure": name },
+  return h(`tr.${status ?? "within"}`, { key: name, "data-measure": name },
     h("th", { scope: "row" }, t(name)),
-    h("td.value", null, amount(value, unit)),
+    h("td.value", null, amount(value, unit), unit === "mm" && scale?.plausible === false && "?"),
     h("td.soft.whole", null, norm && `${norm.mean} ± ${norm.sd}`),
     h("td", null, norm && h("div.range", { role: "img", title: words, "aria-label": words }, h("i", { style: { left: `${place}%` } }))));
 }

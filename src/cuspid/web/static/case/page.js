@@ -1,19 +1,22 @@
 // One case: its images, the viewer, the tooth chart and the side panel.
 
 import { get } from "../lib/api.js";
-import { keyOf, showKeys, toast } from "../lib/controls.js";
-import { fill, h, isTyping } from "../lib/dom.js";
+import { keyOf, toast } from "../lib/controls.js";
+import { showKeys } from "../lib/dialogs.js";
 import { label, mark, middle } from "../lib/drawing.js";
+import { h, isTyping, redraw } from "../lib/render.js";
 import { Viewer } from "../lib/viewer.js";
 import { prefs, t } from "../lib/words.js";
 import { caseBar, filmstrip, move, toolBar } from "./bars.js";
 import { toothChart, toothLine } from "./chart.js";
-import { accept, editFinding, reject, withdraw } from "./editing.js";
+import { accept, addFinding, editFinding, reject, withdraw } from "./editing.js";
 import { grouped } from "./findings.js";
-import { drawOverlay, isFlagged, layersOf, linkHighlights } from "./overlay.js";
+import { drawOverlay, isFlagged, layersOf, LINKED_HIGHLIGHTS } from "./overlay.js";
 import { sidePanel } from "./panel.js";
 import { CaseStore, imageAddress } from "./store.js";
 import { Tools } from "./tools.js";
+
+const MAY_REPEAT = ["[", "]", "j", "k"];
 
 const help = () => showKeys([
   ["[ ]", t("Previous and next image")],
@@ -23,7 +26,7 @@ const help = () => showKeys([
   ["1 2 3 4", t("Tabs of the side panel")],
   ["O", t("Hide or show the overlays")],
   ["F T M S", t("Flip, turn, mask, set the scale")],
-  ["Ctrl+Z", t("Undo")],
+  ["Ctrl+Z Ctrl+Y", t("Undo, redo")],
 ]);
 
 export default async function casePage({ ids: [id], query, signal, onkey }) {
@@ -32,8 +35,7 @@ export default async function casePage({ ids: [id], query, signal, onkey }) {
   const viewer = new Viewer(prefs);
   const tools = new Tools(store, viewer);
   const panel = sidePanel(store, tools, signal);
-  const [bar, films, toolRow, chart] = ["header.bar", "nav.films", "div.tools", "div.chart-area"].map((kind) => h(kind));
-  const [hidden, thumbnails] = [new Set(), new Map()];
+  const hidden = new Set();
   let shown = {};
 
   function showImage({ id: imageId, width, height, setup }, src) {
@@ -47,20 +49,17 @@ export default async function casePage({ ids: [id], query, signal, onkey }) {
       () => signal.aborted || toast(t("The image could not be loaded."), { error: true }));
   }
 
-  store.onchange = () => {
-    const { image, task, tooth, editable } = store;
-    if (shown.src !== imageAddress(image)) showImage(image, imageAddress(image));
-    const replies = (store.marks[image.id] ?? []).map(({ box, point, label: text }) => [mark(box ?? point), text && label(text, box ?? point, { dy: "-0.8em" })]);
-    fill(bar, caseBar(store));
-    fill(films, filmstrip(store, thumbnails));
-    fill(toolRow, toolBar(store, tools, hidden, help));
-    fill(viewer.overlay, drawOverlay(image, { hidden, task, tooth, editable }), replies);
-    fill(chart, image.drawing.cells.length > 0 && [toothChart(image.drawing.cells, tooth, chooseTooth), toothLine(store)]);
-    panel.show();
-  };
+  store.onchange = () => shown.src === imageAddress(store.image) || showImage(store.image, imageAddress(store.image));
+
+  function revealFinding() {
+    panel.open("findings");
+    const heading = document.querySelector(".heading[aria-expanded=true]");
+    heading?.focus({ preventScroll: true });
+    heading?.parentElement.scrollIntoView({ block: "nearest" });
+  }
 
   function chooseTooth(tooth) {
-    const box = store.image.drawing.cells.find((cell) => cell.fdi === tooth)?.box;
+    const box = store.image.drawing.cells.find(({ fdi }) => fdi === tooth)?.box;
     if (box) viewer.reveal(middle(box));
     store.select({ tooth });
   }
@@ -68,8 +67,8 @@ export default async function casePage({ ids: [id], query, signal, onkey }) {
   viewer.onpick = (target) => {
     const { task, teeth } = target.closest("[data-task], [data-teeth]")?.dataset ?? {};
     store.select(task ? { task } : { tooth: teeth ?? null });
+    if (task) revealFinding();
   };
-  viewer.element.append(tools.hint);
 
   function stepImage(step) {
     const { images } = store.case;
@@ -79,9 +78,8 @@ export default async function casePage({ ids: [id], query, signal, onkey }) {
   function stepFinding(step) {
     const tasks = Object.values(grouped(store.image)).flat().map((own) => own.task);
     const at = tasks.indexOf(store.task);
-    panel.tab = "findings";
     store.select({ task: tasks.at((at < 0 ? Math.min(step, 0) : at + step) % tasks.length) ?? null, tooth: null });
-    panel.element.querySelector(".heading[aria-expanded=true]")?.focus();
+    revealFinding();
   }
 
   const onFinding = (action, applies = () => true) => () => {
@@ -92,15 +90,15 @@ export default async function casePage({ ids: [id], query, signal, onkey }) {
     "[": () => stepImage(-1), "]": () => stepImage(1), k: () => stepFinding(-1), j: () => stepFinding(1),
     a: onFinding(accept, (own) => own.proposed), r: onFinding(reject, (own) => own.proposed), e: onFinding(editFinding),
     u: onFinding(withdraw, (own) => own.state !== "open"), d: onFinding((_, own) => tools.markArea(own), isFlagged),
-    n: () => store.editable && editFinding(store, null, store.tooth),
+    n: () => store.editable && addFinding(store, store.tooth),
     f: () => move(store, "flip"), t: () => move(store, "rotate"), m: () => tools.toggle("mask"), s: () => tools.toggle("ruler"),
     o() {
       const layers = layersOf(store.image, store.task).map(([key]) => key);
       if (layers.every((key) => hidden.has(key))) hidden.clear();
       else for (const key of layers) hidden.add(key);
-      store.onchange();
+      redraw();
     },
-    "ctrl+z": () => store.undo(), "?": help,
+    "ctrl+z": () => store.undo(), "ctrl+shift+z": () => store.redo(), "ctrl+y": () => store.redo(), "?": help,
     escape: () => (tools.active ? tools.stop() : store.select({ task: null, tooth: null })),
   };
   onkey((event) => {
@@ -109,10 +107,21 @@ export default async function casePage({ ids: [id], query, signal, onkey }) {
     const action = tab ? () => panel.open(tab) : keys[keyOf(event)];
     if (!action) return;
     event.preventDefault();
-    action();
+    if (!event.repeat || MAY_REPEAT.includes(keyOf(event))) action();
   });
 
   store.onchange();
   viewer.stage.dataset.firstFocus = "";
-  return linkHighlights(h("div.workbench", null, bar, films, h("section.centre", null, toolRow, viewer.element, chart), panel.element));
+  return () => {
+    const { image, task, tooth, editable } = store;
+    const replies = (store.marks[shown.src] ?? []).map(({ box, point, label: text }) => [mark(box ?? point), text && label(text, box ?? point, { dy: "-0.8em" })]);
+    return h("div.workbench", LINKED_HIGHLIGHTS,
+      caseBar(store),
+      filmstrip(store),
+      h("section.centre", null,
+        toolBar(store, tools, hidden, help),
+        viewer.view([drawOverlay(image, { hidden, task, tooth, editable, dragged: tools.dragged }), replies], tools.hint),
+        image.drawing.cells.length > 0 && h("div.chart-area", null, toothChart(image.drawing.cells, tooth, chooseTooth), toothLine(store, revealFinding))),
+      panel.view());
+  };
 }

@@ -1,19 +1,18 @@
 // The side panel of a case, with its tabs.
 
 import { button, toast } from "../lib/controls.js";
-import { fill, h } from "../lib/dom.js";
-import { phrase, t } from "../lib/words.js";
+import { h, redraw } from "../lib/render.js";
+import { errorText, phrase, t } from "../lib/words.js";
 import { chatPanel } from "./chat.js";
 import { editDetails } from "./details.js";
 import { findingsPanel } from "./findings.js";
 import { measurementsPanel } from "./measurements.js";
 
 export function sidePanel(store, tools, signal) {
-  const [strip, content] = [h("div.tabs", { role: "tablist" }), h("div.panel-body", { role: "tabpanel" })];
   const chat = chatPanel(store, signal);
   const unfolded = new Set();
   const tabs = () => [
-    ["findings", t("Findings"), () => [remarks(store.case), findings()]],
+    ["findings", t("Findings"), () => [remarks(store.case), findings(), h("p.soft.small.notice", null, store.case.notice)]],
     store.image.report?.view === "lateral" && ["measurements", t("Measurements"), () => measurementsPanel(store, tools)],
     ["note", t("Chart note"), () => note(store)],
     ["chat", t("Chat"), chat],
@@ -21,22 +20,22 @@ export function sidePanel(store, tools, signal) {
 
   function findings() {
     const { report, error } = store.image;
-    if (!report) return h(error ? "p.error" : "p.soft", null, error ?? t("Reading this image…"));
+    if (!report) return h(error ? "p.error" : "p.soft", null, error ? errorText(error) : t("Reading this image…"));
     return findingsPanel(store, { markArea: (_, own) => tools.markArea(own), unfolded });
   }
 
   const panel = {
-    element: h("aside.panel", null, strip, content),
     tab: "findings",
     keys: () => tabs().map(([key]) => key),
     open(key) {
       panel.tab = key;
-      panel.show();
+      redraw();
     },
-    show() {
-      const [open, , draw] = tabs().find(([key]) => key === panel.tab) ?? tabs()[0];
-      fill(strip, tabs().map(([key, name]) => h("button", { role: "tab", "aria-selected": key === open, "data-key": key, onclick: () => panel.open(key) }, name)));
-      fill(content, draw(), open === "findings" && h("p.soft.small.notice", null, store.case.notice));
+    view() {
+      const [open, , content] = tabs().find(([key]) => key === panel.tab) ?? tabs()[0];
+      return h("aside.panel", null,
+        h("div.tabs", { role: "tablist" }, tabs().map(([key, name]) => h("button", { key, role: "tab", "aria-selected": key === open, onclick: () => panel.open(key) }, name))),
+        h("div.panel-body", { key: `${open} ${store.image.id}`, role: "tabpanel" }, content()));
     },
   };
   return panel;
@@ -44,17 +43,19 @@ export function sidePanel(store, tools, signal) {
 
 const remarks = ({ warnings, problems }) => [
   warnings.map((text) => h("p.warning", null, text)),
-  problems.length > 0 && h("div.warning", null, h("b", null, phrase("problems")), problems.map(({ path, error }) => h("p", null, `${path}: ${t(error)}`))),
+  problems.length > 0 && h("div.warning", null, h("b", null, phrase("problems")), problems.map(({ path, error }) => h("p", null, `${path}: ${errorText(error)}`))),
 ];
 
 function note(store) {
-  const text = h("p.note.prose", null, store.case.note);
   // The clipboard API is withheld from pages that come over plain HTTP from another machine.
   const copy = async () => {
-    getSelection().selectAllChildren(text);
+    getSelection().selectAllChildren(document.querySelector(".note"));
     await (navigator.clipboard?.writeText(store.case.note) ?? document.execCommand("copy"));
     toast(t("Copied"));
   };
   if (store.case.waiting) return h("p.soft", null, t("Wait until the images have been read."));
-  return [h("div.row", null, button(t("Copy the note"), copy, ".primary"), !store.locked && button(t("Add remarks"), () => editDetails(store))), text];
+  return [
+    h("div.row", null, button(t("Copy the note"), copy, ".primary"), !store.locked && button(t("Add remarks"), () => editDetails(store))),
+    h("p.note.prose", null, store.case.note),
+  ];
 }

@@ -1,6 +1,7 @@
 // An open case: what the server last said, what is selected, and the changes on their way.
 
 import { address, api, get, Refusal, upload } from "../lib/api.js";
+import { redraw } from "../lib/render.js";
 
 const POLL_MS = 400;
 
@@ -8,15 +9,17 @@ export const imageAddress = (image, small) => address(`/case-images/${image.id}`
 
 export class CaseStore {
   #queue = Promise.resolve();
-  #undo = [];
+  /** For each image, the states to undo and to redo. Undo never touches an image that is out of sight. */
+  #histories = new Map();
   #conflicts = 0;
   #timer;
   #signal;
   imageId = null;
   task = null;
   tooth = null;
-  /** Boxes and points in the chat's last reply, by image. */
+  /** Boxes and points in the chat's last reply, by the address of the image that they are on. */
   marks = {};
+  /** Called before each redraw that the store causes. */
   onchange = () => {};
 
   constructor(first, signal) {
@@ -27,91 +30,103 @@ export class CaseStore {
   get image() { return this.case.images.find(({ id }) => id === this.imageId) ?? this.case.images[0]; }
   get locked() { return Boolean(this.case.signed_by); }
   get editable() { return !this.locked && Boolean(this.image.report); }
-  get canUndo() { return !this.locked && this.#undo.length > 0; }
+  get canUndo() { return !this.locked && this.#history(this.image.id).undo.length > 0; }
+  get canRedo() { return !this.locked && this.#history(this.image.id).redo.length > 0; }
 
   select(changes) {
     if ("imageId" in changes) Object.assign(this, { task: null, tooth: null });
-    Object.assign(this, changes).onchange();
+    Object.assign(this, changes).#changed();
   }
 
-  /** `body` may be a function, called when the change's turn comes. */
   send(method, path, body) {
-    return this.#change((query) => api(method, `/cases/${this.case.id}${path}`, { query, body: typeof body === "function" ? body() : body }));
+    return this.#inTurn(() => this.#request(method, path, body));
   }
 
   async addImages(files, onprogress) {
-    await this.#change((query) => upload(`/cases/${this.case.id}/upload`, files, onprogress, query));
+    await this.#inTurn(async () => this.#adopt(await upload(`/cases/${this.case.id}/upload`, files, onprogress, { revision: this.case.revision })));
     this.select({ imageId: this.case.images.at(-1).id });
   }
 
-  /** Changes go one at a time, each on the revision that the one before gave. */
-  #change(request) {
-    const { id } = this.case;
+  /** `edit` changes a copy of the image's corrections, as they are when its turn comes. */
+  correct(edit) {
+    return this.#undoable("PUT", "corrections", (copy) => (edit(copy), copy));
+  }
+
+  renumber(asked) { return this.#undoable("POST", "renumber", () => asked); }
+  move(motion) { return this.#undoable("POST", motion, () => undefined); }
+  setView(choice) { return this.#undoable("PUT", "view", () => choice); }
+
+  undo() { return this.#step("undo", "redo"); }
+  redo() { return this.#step("redo", "undo"); }
+
+  #history(id) {
+    if (!this.#histories.has(id)) this.#histories.set(id, { undo: [], redo: [] });
+    return this.#histories.get(id);
+  }
+
+  #stateOf(id) {
+    const { setup, corrections } = this.case.images.find((image) => image.id === id);
+    return { setup, corrections };
+  }
+
+  #undoable(method, action, bodyOf) {
+    const { id } = this.image;
     return this.#inTurn(async () => {
+      const before = this.#stateOf(id);
+      await this.#request(method, `/images/${id}/${action}`, bodyOf(structuredClone(before.corrections)));
+      if (JSON.stringify(before) !== JSON.stringify(this.#stateOf(id))) this.#histories.set(id, { undo: [...this.#history(id).undo, before], redo: [] });
+    });
+  }
+
+  #step(from, to) {
+    const { id } = this.image;
+    return this.#inTurn(async () => {
+      const [history, present] = [this.#history(id), this.#stateOf(id)];
+      if (this.locked || !history[from].length) return;
+      await this.#request("PUT", `/images/${id}/state`, history[from].at(-1));
+      history[from].pop();
+      history[to].push(present);
+    });
+  }
+
+  async #request(method, path, body) {
+    this.#adopt(await api(method, `/cases/${this.case.id}${path}`, { query: { revision: this.case.revision }, body }));
+  }
+
+  /** Changes go one at a time, each on the revision that the one before gave. One that waited behind a conflict was also made on the old version. */
+  async #inTurn(work) {
+    const seen = this.#conflicts;
+    const done = this.#queue.then(async () => {
+      if (seen !== this.#conflicts) throw conflict();
       try {
-        this.#adopt(await request({ revision: this.case.revision }));
+        await work();
       } catch (error) {
-        if (error.status !== 409) {
-          this.onchange();
-          throw error;
-        }
-        this.#undo = [];
-        this.#adopt(await get(`/cases/${id}`));
+        if (error.status !== 409) throw error;
+        this.#takeTheirs(await get(`/cases/${this.case.id}`));
         this.#conflicts++;
         throw conflict();
+      } finally {
+        this.#changed();
       }
     });
-  }
-
-  /** `edit` changes a copy of the image's corrections. */
-  correct(edit, { id } = this.image) {
-    return this.#undoable(id, "PUT", "corrections", (copy) => (edit(copy), copy));
-  }
-
-  renumber(asked) {
-    return this.#undoable(this.image.id, "POST", "renumber", () => asked);
-  }
-
-  /** For a change after which the image is read again. Earlier corrections would no longer fit. */
-  async reread(method, action, body) {
-    const { id } = this.image;
-    await this.send(method, `/images/${id}${action}`, body);
-    this.#undo = this.#undo.filter((step) => step.id !== id);
-    delete this.marks[id];
-    this.onchange();
-  }
-
-  async undo() {
-    await this.#queue;
-    if (!this.canUndo) return;
-    const { id, before } = this.#undo.at(-1);
-    this.imageId = id;
-    await this.send("PUT", `/images/${id}/corrections`, before);
-    this.#undo.pop();
-    this.onchange();
-  }
-
-  async #undoable(id, method, action, bodyOf) {
-    let before;
-    await this.send(method, `/images/${id}/${action}`, () => {
-      before = this.case.images.find((image) => image.id === id).corrections;
-      return bodyOf(structuredClone(before));
-    });
-    this.#undo.push({ id, before });
-    this.onchange();
-  }
-
-  /** A change that was waiting behind a conflict was also made on the old version. */
-  #inTurn(work) {
-    const seen = this.#conflicts;
-    const done = this.#queue.then(() => (seen === this.#conflicts ? work() : Promise.reject(conflict())));
     this.#queue = done.catch(() => {});
-    return done;
+    await done;
+  }
+
+  #changed() {
+    this.onchange();
+    redraw();
+  }
+
+  /** Undoing past someone else's change would take that back too. */
+  #takeTheirs(fresh) {
+    this.#histories.clear();
+    this.#adopt(fresh);
   }
 
   #adopt(fresh) {
     this.case = fresh;
-    this.onchange();
+    this.#changed();
     clearTimeout(this.#timer);
     if (fresh.waiting) this.#timer = setTimeout(() => this.#poll(), POLL_MS);
   }
@@ -122,8 +137,9 @@ export class CaseStore {
     const fresh = await get(`/cases/${this.case.id}`).catch((error) => {
       if (error.status) throw error;
     });
-    const progressed = fresh?.revision === this.case.revision && fresh.waiting !== this.case.waiting;
-    if (progressed || (fresh?.revision > this.case.revision && !document.querySelector("dialog[open]"))) this.#adopt(fresh);
+    await this.#queue;
+    if (fresh?.revision === this.case.revision && fresh.waiting !== this.case.waiting) this.#adopt(fresh);
+    else if (fresh?.revision > this.case.revision && !document.querySelector("dialog[open]")) this.#takeTheirs(fresh);
     else if (this.case.waiting) this.#timer = setTimeout(() => this.#poll(), POLL_MS);
   }
 }

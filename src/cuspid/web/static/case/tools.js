@@ -1,17 +1,21 @@
 // What the pointer does on a case's image: masks, the ruler, marked areas and landmarks.
 
-import { button, dialog, field } from "../lib/controls.js";
-import { fill, h } from "../lib/dom.js";
+import { button, field } from "../lib/controls.js";
+import { dialog } from "../lib/dialogs.js";
 import { boxTool, dot, line } from "../lib/drawing.js";
+import { h, redraw } from "../lib/render.js";
 import { t } from "../lib/words.js";
 import { addArea } from "./editing.js";
+import { isFlagged } from "./overlay.js";
 
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const rounded = (point) => point.map((side) => Math.round(side * 10) / 10);
 
 export class Tools {
   active = null;
-  hint = h("div.hint", { hidden: true, role: "status" });
+  hint = null;
+  /** The landmark under the pointer, as { name, at }. */
+  dragged = null;
 
   constructor(store, viewer) {
     Object.assign(this, { store, viewer });
@@ -32,10 +36,12 @@ export class Tools {
     else this.#ruler();
   }
 
-  markArea(finding) {
+  /** The finding is looked up again once the box is drawn: it may have been rejected meanwhile. */
+  markArea({ task }) {
     this.#start("area", t("Drag a box round the finding."), boxTool(this.viewer, (box) => {
       this.stop();
-      return addArea(this.store, finding, box.map(Math.round));
+      const own = this.store.image.findings.find((other) => other.task === task);
+      return own && isFlagged(own) && addArea(this.store, own, box.map(Math.round));
     }));
   }
 
@@ -50,8 +56,8 @@ export class Tools {
   #start(name, text, tool = null, extra = null) {
     this.viewer.tool?.cancel?.();
     [this.active, this.viewer.tool] = [name, tool];
-    fill(this.hint, text, extra, button(t("Done"), () => this.stop(), ".compact", { title: "Esc" })).hidden = !name;
-    this.store.onchange();
+    this.hint = name && [text, extra, button(t("Done"), () => this.stop(), ".compact", { title: "Esc" })];
+    redraw();
   }
 
   #mask() {
@@ -62,9 +68,9 @@ export class Tools {
   }
 
   #ruler() {
-    let start, sketch;
-    const cancel = () => sketch?.remove();
-    const draw = (shape) => (cancel(), this.viewer.overlay.append((sketch = shape)));
+    let start;
+    const draw = (shape) => this.viewer.sketch(shape);
+    const cancel = () => draw(null);
     const up = async (point, clicked) => {
       if (!clicked) return;
       if (!start) return draw(dot("mark", (start = point)));
@@ -88,19 +94,14 @@ export class Tools {
   #dragging(element) {
     const name = element.dataset.landmark;
     const [x, y] = this.store.image.report.landmarks[name];
-    const ends = [...this.viewer.overlay.querySelectorAll("line")].flatMap((own) =>
-      [1, 2].filter((end) => Number(own.getAttribute(`x${end}`)) === x && Number(own.getAttribute(`y${end}`)) === y).map((end) => [own, end]));
     let grip;
     const held = (point) => [x + point[0] - grip[0], y + point[1] - grip[1]];
+    const show = (dragged) => ((this.dragged = dragged), redraw());
     return {
       down: (point) => (grip = point),
-      move(point) {
-        const [toX, toY] = held(point);
-        element.setAttribute("transform", `translate(${toX - x} ${toY - y})`);
-        for (const [own, end] of ends) for (const [axis, to] of [["x", toX], ["y", toY]]) own.setAttribute(axis + end, to);
-      },
-      up: (point) => (String(point) === String(grip) ? element.focus() : this.#move(name, () => held(point))),
-      cancel: () => this.store.onchange(),
+      move: (point) => show({ name, at: held(point) }),
+      up: (point) => (String(point) === String(grip) ? (show(null), element.focus()) : this.#move(name, () => held(point)).finally(() => show(null))),
+      cancel: () => show(null),
     };
   }
 

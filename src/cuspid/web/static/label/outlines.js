@@ -1,7 +1,7 @@
 // Outlines and the crop: drawing them over the image, and the tools that make them.
 
-import { svg } from "../lib/dom.js";
 import { boxTool, dot, pointList } from "../lib/drawing.js";
+import { h } from "../lib/render.js";
 import { colourOf } from "./draft.js";
 
 const MIN_AREA = 1e-4;
@@ -26,29 +26,26 @@ function simplified(points, tolerance) {
 }
 
 export function drawOutlines(draft) {
-  const { image, label: { content: { crop } } } = draft;
-  const polygon = (kind, points, attributes) => svg(`polygon.outline${kind}`, { points: pointList(inPixels(image, points)), ...attributes });
+  const { image, content: { crop } } = draft;
+  const polygon = (kind, points, attributes) => h(`polygon.outline${kind}`, { points: pointList(inPixels(image, points)), ...attributes });
   const foreign = (items, style) => items.map((item) => item.contours?.map((points) => polygon(".foreign", points, { style })));
   const selected = draft.items[draft.item]?.contours?.[draft.outline] ?? [];
   const [[x, y], [width, height]] = inPixels(image, crop ? [crop.slice(0, 2), crop.slice(2)] : [[], []]);
   return [
-    crop && svg("path.outside", { d: `M0 0H${image.width}V${image.height}H0zM${x} ${y}h${width}v${height}h${-width}z` }),
+    crop && h("path.outside", { d: `M0 0H${image.width}V${image.height}H0zM${x} ${y}h${width}v${height}h${-width}z` }),
     foreign(draft.suggestions, {}),
     image.others.map((own, place) => foreign(own.content?.items ?? [], { "--tone": annotatorColour(place) })),
     draft.items.map((item, place) => item.contours?.map((points, outline) =>
       polygon(`${item.lowConfidence ? ".doubt" : ""}${place === draft.item ? ".chosen" : ""}`, points,
         { style: { "--tone": colourOf(item) }, "data-item": place, "data-outline": outline }))),
-    inPixels(image, selected).map((point, corner) => svg("g", { "data-corner": corner }, dot("corner", point))),
+    inPixels(image, selected).map((point, corner) => h("g", { "data-corner": corner }, dot("corner", point))),
   ];
 }
 
 /** Drag for a freehand outline, or click its corners and end on the first. `done` gets fractions. */
 export function penTool(viewer, image, done) {
-  let [corners, stroke, sketch] = [[], [], null];
-  const draw = (points) => {
-    sketch?.remove();
-    if (points.length) viewer.overlay.append((sketch = svg("g", null, svg("polyline.sketch", { points: pointList(points) }), dot("mark", points[0]))));
-  };
+  let [corners, stroke] = [[], []];
+  const draw = (points) => viewer.sketch(points.length > 0 && [h("polyline.sketch", { points: pointList(points) }), dot("mark", points[0])]);
   const cancel = () => draw((corners = stroke = []));
   const close = () => {
     const points = corners.map((point) => inShares(image, point));
@@ -82,11 +79,13 @@ export const cropTool = (viewer, image, done) => boxTool(viewer, ([x1, y1, x2, y
 /** Moves a corner of the selected outline. */
 export function cornerTool(viewer, draft, corner) {
   const { image, item, outline } = draft;
-  const shape = viewer.overlay.querySelector(`[data-item="${item}"][data-outline="${outline}"]`);
   const points = inPixels(image, draft.items[item].contours[outline]);
   return {
-    move: (point) => shape.setAttribute("points", pointList(points.with(corner, point))),
-    up: (point, clicked) => clicked || draft.edit(({ content }) => (content.items[item].contours[outline][corner] = inShares(image, point))),
-    cancel: () => draft.onchange(),
+    move: (point) => viewer.sketch(h("polygon.sketch", { points: pointList(points.with(corner, point)) })),
+    up(point, clicked) {
+      viewer.sketch(null);
+      if (!clicked) draft.edit(({ content }) => (content.items[item].contours[outline][corner] = inShares(image, point)));
+    },
+    cancel: () => viewer.sketch(null),
   };
 }

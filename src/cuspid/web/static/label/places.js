@@ -17,5 +17,8 @@ export async function nextImage(setId, { show, order, settle }, after = null) {
   return next?.id ?? (after && nextImage(setId, { show, order, settle }));
 }
 
-export const stateBadge = (state) =>
-  state && { draft: badge(t("Draft"), "amber"), done: badge(t("Finished"), "green"), skipped: badge(t("Skipped")) }[state];
+/** `changed` marks a finished or skipped label that has unfinished changes. */
+export function stateBadge(state, changed) {
+  if (changed) return badge(t("Unfinished changes"), "amber");
+  return state && { draft: badge(t("Draft"), "amber"), done: badge(t("Finished"), "green"), skipped: badge(t("Skipped")) }[state];
+}

@@ -1,9 +1,12 @@
 // Choosing or dropping files and folders. Each comes as a [relative name, File] pair.
 
 import { button } from "./controls.js";
-import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { h, redraw } from "./render.js";
 import { t } from "./words.js";
+
+/** As a file manager sorts: 2.jpg before 10.jpg. A browser gives a folder's files in any order. */
+const byName = ([first], [second]) => first.localeCompare(second, "en", { numeric: true });
 
 async function* filesIn(entry) {
   if (entry.isFile) {
@@ -23,36 +26,44 @@ async function dropped(transfer) {
   return files;
 }
 
-/** `receive(files, onprogress)` does the upload. Files may be dropped anywhere until `signal` ends. */
+/** Returns the zone's view. `receive(files, onprogress)` uploads. Files may be dropped anywhere until `signal` ends. */
 export function dropZone({ title, hint, receive, signal, extra }) {
-  const bar = h("progress", { hidden: true, "aria-label": t("Uploading") });
-  const take = async (files) => {
-    if (!files.length || !bar.hidden) return;
-    Object.assign(bar, { hidden: false, value: 0 });
+  let [progress, over] = [null, false];
+
+  function report(share) {
+    progress = share;
+    redraw();
+  }
+
+  async function take(files) {
+    if (!files.length || progress !== null) return;
+    report(0);
     try {
-      await receive(files, (share) => (bar.value = share));
+      await receive(files.toSorted(byName), report);
     } finally {
-      bar.hidden = true;
+      report(null);
     }
-  };
-  const chooser = (label, attributes, kind) => {
-    const onchange = () => {
-      const files = [...input.files].map((file) => [file.webkitRelativePath || file.name, file]);
-      input.value = "";
-      return take(files);
-    };
-    const input = h("input", { type: "file", hidden: true, onchange, ...attributes });
-    return [input, button(label, () => input.click(), kind)];
-  };
-  const zone = h("section.drop", null, icon("upload"),
-    h("div.grow", null, h("h2", null, title), h("p.soft.small", null, hint)),
-    h("div.row", null, chooser(t("Choose files"), { multiple: true }, ".primary"), chooser(t("Choose a folder"), { webkitdirectory: true }), extra),
-    bar);
+  }
+
+  function onchange({ target }) {
+    const files = [...target.files].map((file) => [file.webkitRelativePath || file.name, file]);
+    target.value = "";
+    return take(files);
+  }
+
   for (const type of ["dragover", "dragleave", "drop"]) {
     document.addEventListener(type, async (event) => {
-      zone.classList.toggle("over", type === "dragover");
+      over = type === "dragover";
+      redraw();
       if (type === "drop") await take(await dropped(event.dataTransfer));
     }, { signal });
   }
-  return zone;
+  const chooser = (label, attributes, kind) => [
+    h("input", { type: "file", hidden: true, onchange, ...attributes }),
+    button(label, null, kind, { onclick: ({ currentTarget }) => currentTarget.previousElementSibling.click() }),
+  ];
+  return () => h("section.drop", { class: over && "over" }, icon("upload"),
+    h("div.grow", null, h("h2", null, title), h("p.soft.small", null, hint)),
+    h("div.row", null, chooser(t("Choose files"), { multiple: true }, ".primary"), chooser(t("Choose a folder"), { webkitdirectory: true }), extra),
+    progress !== null && h("progress", { value: progress, "aria-label": t("Uploading") }));
 }

@@ -1,4 +1,4 @@
-import { h, svg } from "./dom.js";
+import { h } from "./render.js";
 
 const RING = "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16z";
 const PATHS = {
@@ -27,7 +27,10 @@ const PATHS = {
 };
 
 export const icon = (name) =>
-  svg("svg.glyph", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: PATHS[name] }));
+  h("svg.glyph", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: PATHS[name] }));
+
+/** For a button that people click in quick succession, such as Undo. Any other ignores a double click's second half. */
+export const REPEATS = { "data-repeats": true };
 
 export const iconButton = (name, label, onclick, attributes = {}) =>
-  h("button.quiet.icon", { type: "button", title: label, "aria-label": label, "data-key": name, onclick, ...attributes }, icon(name));
+  h("button.quiet.icon", { type: "button", title: label, "aria-label": label, key: name, onclick, ...attributes }, icon(name));

@@ -1,7 +1,7 @@
 // An image with zoom, pan, brightness and contrast, and an SVG layer in the image's own pixels.
 
-import { h, isTyping, svg } from "./dom.js";
-import { icon, iconButton } from "./icons.js";
+import { icon, iconButton, REPEATS } from "./icons.js";
+import { draw, embed, h, isTyping } from "./render.js";
 
 const WORDS = {
   image: ["Image. Arrow keys pan; plus and minus zoom.", "图像。方向键平移，加减键缩放。"],
@@ -24,6 +24,8 @@ export class Viewer {
   #view = { x: 0, y: 0, zoom: 1 };
   #fitted = true;
   #shown = 0;
+  #layers;
+  #sketch;
   width = 1;
   height = 1;
   /** Called when the user pans or zooms. */
@@ -35,23 +37,24 @@ export class Viewer {
 
   constructor({ lang = "en" } = {}) {
     const say = (key) => WORDS[key][lang === "zh" ? 1 : 0];
-    const slider = (key) =>
-      h("input", { type: "range", min: -100, max: 100, value: 0, "aria-label": say(key), oninput: () => this.#tone() });
-    this.image = h("img", { alt: "", hidden: true });
-    this.overlay = svg("g");
-    this.stage = h("div.viewer-stage", { tabindex: 0, role: "group", "aria-label": say("image") }, this.image, svg("svg", null, this.overlay));
-    this.brightness = slider("brightness");
-    this.contrast = slider("contrast");
-    this.inverter = iconButton("invert", say("invert"), () => this.#invert(), { "aria-pressed": false });
-    this.percent = h("output", { "aria-live": "off" });
-    this.bar = h("div.viewer-bar", null,
-      iconButton("minus", say("zoomOut"), () => this.zoomBy(1 / STEP)),
-      this.percent,
-      iconButton("plus", say("zoomIn"), () => this.zoomBy(STEP)),
-      iconButton("fit", say("reset"), () => this.reset()),
-      ["brightness", "contrast"].map((key) => h("label", { title: say(key) }, icon(key), this[key])),
-      this.inverter);
-    this.element = h("div.viewer", { onkeydown: (event) => this.handleKey(event) }, this.stage, this.bar);
+    const slider = (key) => h("label", { title: say(key) }, icon(key),
+      h("input", { type: "range", min: -100, max: 100, value: 0, "aria-label": say(key), oninput: () => this.#tone() }));
+    const keep = (name) => (element) => (this[name] = element);
+    this.element = Object.assign(document.createElement("div"), { className: "viewer", onkeydown: (event) => void this.handleKey(event) });
+    draw(this.element, [
+      h("div.viewer-stage", { ref: keep("stage"), tabindex: 0, role: "group", "aria-label": say("image") },
+        h("img", { ref: keep("image"), alt: "", hidden: true }),
+        h("svg", null, h("g", null, h("g"), h("g")))),
+      h("div.viewer-bar", { ref: keep("bar") },
+        iconButton("minus", say("zoomOut"), () => this.zoomBy(1 / STEP), REPEATS),
+        h("output", { ref: keep("percent"), "aria-live": "off" }),
+        iconButton("plus", say("zoomIn"), () => this.zoomBy(STEP), REPEATS),
+        iconButton("fit", say("reset"), () => this.reset()),
+        ["brightness", "contrast"].map(slider),
+        iconButton("invert", say("invert"), () => this.#invert(), { ref: keep("inverter"), "aria-pressed": false, ...REPEATS })),
+    ]);
+    [this.#layers, this.overlay, this.#sketch] = this.stage.querySelectorAll("g");
+    [this.brightness, this.contrast] = this.bar.querySelectorAll("input");
 
     this.stage.addEventListener("wheel", (event) => {
       event.preventDefault();
@@ -64,12 +67,23 @@ export class Viewer {
     new ResizeObserver(() => (this.#fitted ? this.fit() : this.#place())).observe(this.stage);
   }
 
+  /** For a page's view: the viewer with `shapes` over its image, and perhaps a `hint` about the tool in use. */
+  view(shapes, hint) {
+    draw(this.overlay, shapes);
+    return h("div.viewer-frame", null, embed(this.element), hint && h("div.hint", { role: "status" }, hint));
+  }
+
+  /** Shows what a tool is drawing, in place of the sketch before. */
+  sketch(shapes) {
+    draw(this.#sketch, shapes);
+  }
+
   /** Resolves once the image is on screen. `size` is that of the overlay's coordinates, if not the file's. */
   async show(url, size) {
     const turn = ++this.#shown;
-    const next = h("img", { alt: "", src: url });
+    const next = Object.assign(new Image(), { alt: "", src: url });
     this.image.hidden = true;
-    this.overlay.setAttribute("visibility", "hidden");
+    this.#layers.setAttribute("visibility", "hidden");
     [this.stage.ariaBusy, this.percent.value] = ["true", ""];
     await next.decode().finally(() => turn === this.#shown && (this.stage.ariaBusy = null));
     if (turn !== this.#shown) return;
@@ -77,7 +91,7 @@ export class Viewer {
     Object.assign(next, { width: this.width, height: this.height });
     this.image.replaceWith(next);
     this.image = next;
-    this.overlay.removeAttribute("visibility");
+    this.#layers.removeAttribute("visibility");
     this.#tone();
     this.fit();
   }
@@ -164,8 +178,8 @@ export class Viewer {
     const { x, y, zoom } = this.#view;
     const matrix = `matrix(${zoom},0,0,${zoom},${this.stage.clientWidth / 2 - x * zoom},${this.stage.clientHeight / 2 - y * zoom})`;
     this.image.style.transform = matrix;
-    this.overlay.setAttribute("transform", matrix);
-    this.overlay.style.setProperty("--px", 1 / zoom);
+    this.#layers.setAttribute("transform", matrix);
+    this.#layers.style.setProperty("--px", 1 / zoom);
     this.percent.value = this.image.hidden ? "" : `${Math.round(zoom * 100)}%`;
   }
 

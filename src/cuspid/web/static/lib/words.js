@@ -1,4 +1,5 @@
-// The user's language and notation. English text is its own key; zh.json holds the Chinese.
+// The user's language and notation. English text is its own key; zh.json holds the Chinese,
+// and zh-errors.json that of the server's errors.
 
 const stored = (key, choices, usual) => (choices.includes(localStorage[key]) ? localStorage[key] : usual);
 
@@ -11,10 +12,17 @@ export const prefs = {
 export const vocabulary = {};
 
 let translations = {};
+/** [pattern, Chinese] for each sentence of an error, the longest first. A {name} in one stands for any text. */
+let errorSentences = [];
+
+const patternOf = (sentence) => new RegExp(sentence.replace(/[.*+?^$()|[\]\\]/g, "\\$&").replace(/\{(\w+)\}/g, "(?<$1>.+?)") + "(?: |$)", "g");
 
 export async function loadTranslations() {
   document.documentElement.lang = prefs.lang === "zh" ? "zh-Hans" : "en";
-  translations = prefs.lang === "zh" ? await (await fetch("/static/zh.json")).json() : {};
+  const load = async (name) => (prefs.lang === "zh" ? (await fetch(`/static/${name}.json`)).json() : {});
+  const [texts, errors] = await Promise.all([load("zh"), load("zh-errors")]);
+  translations = texts;
+  errorSentences = Object.entries(errors).sort(([a], [b]) => b.length - a.length).map(([english, chinese]) => [patternOf(english), chinese]);
 }
 
 export function t(text, values) {
@@ -22,9 +30,20 @@ export function t(text, values) {
   return values ? own.replace(/\{(\w+)\}/g, (_, name) => values[name]) : own;
 }
 
+/** An error in the user's language. What an endpoint or a library said in it stays as it was. */
+export function errorText(message) {
+  let text = t(message);
+  for (const [pattern, chinese] of errorSentences) {
+    text = text.replace(pattern, (...match) => chinese.replace(/\{(\w+)\}/g, (_, name) => match.at(-1)[name]));
+  }
+  return text;
+}
+
 export const phrase = (key) => vocabulary.phrases[key];
 export const listed = (parts) => parts.join(phrase("list_separator"));
+/** What a model sees, such as "Caries-like lesion"; `taskName` is the diagnosis that a person makes. */
 export const taskTitle = (task) => vocabulary.tasks[task]?.title ?? task;
+export const taskName = (task) => vocabulary.tasks[task]?.name ?? task;
 export const toothName = (fdi) => vocabulary.teeth.find(([own]) => own === fdi)[1];
 export const count = (number) => number.toLocaleString("en");
 

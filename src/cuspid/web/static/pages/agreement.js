@@ -1,13 +1,13 @@
 // How far each pair of a set's annotators agree.
 
 import { get } from "../lib/api.js";
-import { backLink, cells, table } from "../lib/controls.js";
-import { h } from "../lib/dom.js";
-import { count, t, taskTitle, vocabulary } from "../lib/words.js";
+import { backLink, table, tableRow } from "../lib/controls.js";
+import { h } from "../lib/render.js";
+import { count, t, taskName, vocabulary } from "../lib/words.js";
 import { imageLink, nextImage, setLink } from "../label/places.js";
 
 const figure = (value) => (value == null ? "–" : value.toFixed(2).replace("-", "−"));
-const className = (key) => (key in vocabulary.classes ? `${key} ${vocabulary.classes[key]}` : taskTitle(key));
+const className = (key) => (key in vocabulary.classes ? `${key} ${vocabulary.classes[key]}` : taskName(key));
 
 const pairCard = ({ annotators: [first, second], images, kappa, classes }) => h("section.card.stack", null,
   h("div.row", null,
@@ -15,12 +15,12 @@ const pairCard = ({ annotators: [first, second], images, kappa, classes }) => h(
     h("span.figure", null, `κ = ${figure(kappa?.value)}`),
     kappa && h("span.soft.small", null, t("95% interval {low} to {high}", { low: figure(kappa.low), high: figure(kappa.high) }))),
   classes.length > 0 && table([t("Class"), t("Both"), t("Only {name}", { name: first }), t("Only {name}", { name: second }), "κ"],
-    classes.map((own) => cells(className(own.name), count(own.both), count(own.only_first), count(own.only_second), figure(own.kappa)))));
+    classes.map((own) => tableRow(own.name, className(own.name), count(own.both), count(own.only_first), count(own.only_second), figure(own.kappa)))));
 
 export default async function agreementPage({ ids: [id] }) {
   const view = { show: "disputed", settle: 1 };
   const [set, { pairs, disputed, settled }, next] = await Promise.all([get(`/sets/${id}`), get(`/sets/${id}/agreement`), nextImage(id, view)]);
-  return h("div.page", null,
+  return () => h("div.page", null,
     h("div.row", null,
       backLink(setLink(id), set.name), h("h1.grow", null, `${set.name} · ${t("Agreement")}`),
       h("a.button.quiet", { href: setLink(id, { show: "disputed" }) }, `${t("In dispute")} ${count(disputed)}`),
