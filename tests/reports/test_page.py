@@ -21,7 +21,14 @@ def test_the_page_in_a_browser(browser, tmp_path):
     assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
     assert page.locator("#evil, script").count() == 0 and folder.name in words
     assert words.count("not a medical device") == 1
-    for wanted in ("cysts, tumours, fractures", "Not assessed", "Think", "Overjet", "Specificity"):
+    for wanted in (
+        "cysts, tumours, fractures",
+        "Not assessed",
+        "Think",
+        "Overjet",
+        "Specificity",
+        "Steiner",
+    ):
         assert wanted in words
     cells = page.locator(".cell").all()
     assert tuple(cell.get_attribute("data-tooth") for cell in cells) == PERMANENT

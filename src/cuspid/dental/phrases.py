@@ -69,6 +69,10 @@ class Phrases:
         name = self(f"view_{view}")
         return name if name[1:2].isupper() else name.lower()
 
+    def measure(self, name: str) -> str:
+        """An acronym is the same in every language."""
+        return self(f"measure_{name}") if f"measure_{name}" in _catalogue() else name
+
     def source(self, source: str) -> str:
         return self(f"source_{source}") if source in (BUILTIN, DENTIST) else source
 

@@ -14,7 +14,7 @@ from cuspid.imaging.identity import Identity
 from cuspid.reading.reader import Reading
 from cuspid.reports import chart, overlays, wording
 from cuspid.reports.finding_marks import finding_marks, key_labels, site_outline
-from cuspid.reports.image_account import account, is_assessed, page_order
+from cuspid.reports.image_account import account, is_assessed, measure_tables, page_order
 from cuspid.reports.overview import overview
 from cuspid.reports.patient import corrected_identity, dentists_remarks, patient_heading
 from cuspid.specialists.frames import Array, fit_within
@@ -39,7 +39,7 @@ def page_environment(package: str) -> Environment:
 def _template() -> Template:
     environment = page_environment("cuspid.reports")
     environment.globals.update(chart=chart, overlays=overlays, wording=wording)
-    environment.globals.update(key_labels=key_labels)
+    environment.globals.update(key_labels=key_labels, measure_tables=measure_tables)
     environment.filters.update(
         file_name=lambda path: PurePath(path).name,
         points=lambda outline: " ".join(f"{x:.0f},{y:.0f}" for x, y in outline),

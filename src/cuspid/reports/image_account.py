@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from cuspid.dental.analyses import analyses
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import BUILTIN, Finding, ImageReport, Measurement
 from cuspid.dental.views import VIEWS
@@ -114,16 +115,31 @@ def _brief(row: FindingRow, group: str, say: Phrases) -> str:
     return wording.bracketed(say.task(finding.task, diagnosed=finding.is_diagnosis), details, say)
 
 
+def measure_tables(
+    image: ImageReport,
+) -> tuple[dict[str, Measurement], dict[str, dict[str, Measurement]]]:
+    """The main table, and the named analyses. A lesser measure of an analysis stands only there."""
+    named = analyses(image)
+    lesser = {name for table in named.values() for name in table} - set(
+        wording.key_measurements(image)
+    )
+    return {name: own for name, own in image.measurements.items() if name not in lesser}, named
+
+
 def measure_rows(
     measurements: dict[str, Measurement], image: ImageReport, say: Phrases
 ) -> list[MeasureRow]:
     return [
         MeasureRow(
-            name=name,
+            name=say.measure(name),
             value=wording.amount(own, image, say),
             norm=f"{own.norm.mean:g} ± {own.norm.sd:g}" if own.norm else "",
             status=wording.status(own, say),
-            tone="amber" if own.borderline else "green" if own.status == "within" else "red",
+            tone="amber"
+            if wording.is_near_limit(own)
+            else "green"
+            if own.status == "within"
+            else "red",
         )
         for name, own in measurements.items()
     ]

@@ -83,11 +83,12 @@ def side_marks(image: ImageReport, size: float) -> dict[str, Point]:
 
 
 def face_window(image: ImageReport) -> Box:
-    """The part of a cephalogram that the tracing and the ruler need."""
+    """The part of a cephalogram that holds the tracing, and the ruler as far as it runs beside it."""
     x1, y1, x2, y2 = bounds(image.landmarks.values())
     margin = 0.2 * max(x2 - x1, y2 - y1)
     corners = [(x1 - margin, y1 - 1.3 * margin), (x2 + margin, y2 + 0.8 * margin)]
-    for x, y in ruler_marks(image):
+    beside = [mark for mark in ruler_marks(image) if y1 - margin <= mark[1] <= y2 + margin / 2]
+    for x, y in beside or ruler_marks(image):
         corners += [(x - margin / 4, y - margin / 4), (x + margin / 4, y + margin / 4)]
     x1, y1, x2, y2 = bounds(corners)
     return max(x1, 0), max(y1, 0), min(x2, image.width), min(y2, image.height)

@@ -171,7 +171,11 @@ def _gaps(gaps: GapDoubts, say: Phrases) -> list[str]:
 def _against_norm(measured: AgainstNorm, say: Phrases) -> list[str]:
     norm, unit = measured.norm, say(f"unit_{measured.unit}")
     limits = {"low": norm.low, "high": norm.high, "side": say(f"side_{norm.side(measured.value)}")}
-    lines = [say("ceph_range", name=measured.name, value=measured.value, unit=unit, **limits)]
+    lines = [
+        say(
+            "ceph_range", name=say.measure(measured.name), value=measured.value, unit=unit, **limits
+        )
+    ]
     if measured.error:
         phrase = "ceph_borderline" if measured.borderline else "ceph_clear"
         lines.append(say(phrase, error=measured.error, unit=unit))

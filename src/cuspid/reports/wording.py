@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from cuspid.dental.conditions import conditions
-from cuspid.dental.evidence import AgainstNorm, Evidence
+from cuspid.dental.evidence import AgainstNorm, Coded, Evidence
 from cuspid.dental.phrases import EVEN_ODDS, Phrases
 from cuspid.dental.report import (
     BUILTIN,
@@ -23,6 +23,12 @@ from cuspid.reading.claims import is_per_side
 from cuspid.reports.chart import TREATMENTS
 
 Tone = Literal["red", "amber", "green", "blue", "ink"]
+
+_CUT_OFF_SIDES = {
+    "ceph_sign": "low",
+    "ceph_share_below_zero": "low",
+    "ceph_share_above_norm": "high",
+}
 
 
 def is_referral(task: str) -> bool:
@@ -127,14 +133,17 @@ def _classes_given(item: SummaryItem) -> dict[str, int]:
 
 def borderline(answer: Answer, evidence: Iterable[Evidence], say: Phrases) -> str:
     """With its direction, where a measurement gives one."""
-    measured = next((own for own in evidence if isinstance(own, AgainstNorm)), None)
-    if measured is None:
-        return say("borderline")
-    high = measured.value > measured.norm.mean
-    if answer in ("I", "II", "III"):
-        towards = "I" if answer != "I" else "II" if high else "III"
-        return say("borderline_class", answer=say.answer(towards))
-    return f"{measured.name} {say('borderline_high' if high else 'borderline_low')}"
+    for own in evidence:
+        if isinstance(own, AgainstNorm):
+            side = "high" if own.value > own.norm.mean else "low"
+            if answer in ("I", "II", "III"):
+                towards = "I" if answer != "I" else "II" if side == "high" else "III"
+                return say("borderline_class", answer=say.answer(towards))
+            return f"{say.measure(own.name)} {say(f'borderline_{side}')}"
+        if isinstance(own, Coded) and own.code in _CUT_OFF_SIDES:
+            name = say.measure(str(own.values["name"]))
+            return f"{name} {say(f'borderline_{_CUT_OFF_SIDES[own.code]}')}"
+    return say("borderline")
 
 
 def finding_remarks(finding: Finding, say: Phrases) -> list[str]:
@@ -192,9 +201,14 @@ def scale_doubt(measurement: Measurement, image: ImageReport, say: Phrases) -> s
     return say("scale_doubtful") if doubtful else ""
 
 
+def is_near_limit(measurement: Measurement) -> bool:
+    """With a large error even the mean is borderline, but such a value leans neither way."""
+    return measurement.borderline and abs(measurement.deviation or 0) >= 0.5
+
+
 def status(measurement: Measurement, say: Phrases) -> str:
     """Where it lies against its norm; empty without one."""
-    if measurement.borderline and measurement.norm:
+    if is_near_limit(measurement) and measurement.norm:
         high = measurement.value > measurement.norm.mean
         return say("borderline_high" if high else "borderline_low")
     return say(f"status_{measurement.status}") if measurement.status else ""

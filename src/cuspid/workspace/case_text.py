@@ -23,9 +23,12 @@ def chart_note(case: OpenCase, say: Phrases) -> str:
     for image in report.images:
         if values := wording.key_measurements(image):
             text = say.join(
-                f"{name} {wording.amount(own, image, say)}" for name, own in values.items()
+                f"{say.measure(name)} {wording.amount(own, image, say)}"
+                for name, own in values.items()
             )
             lines.append(say("line", head=say("note_measurements"), text=text))
+            if image.warns_of("teeth_estimated"):
+                lines.append(say("teeth_estimated"))
     for heading, names in summary.lists.items():
         brief = heading == say("not_assessed") and len(names) > _LISTED
         text = say("note_all_else", count=len(names)) if brief else say.join(names)

@@ -446,6 +446,20 @@ measure: {en: "Measure", zh: "测量项目"}
 value: {en: "Value", zh: "测量值"}
 norm: {en: "Norm", zh: "正常值"}
 deviation: {en: "Deviation (SD)", zh: "偏差（标准差）"}
+measure_Facial angle: {en: "Facial angle", zh: "面角"}
+measure_Convexity: {en: "Convexity", zh: "颌凸角"}
+measure_A-B plane: {en: "A-B plane", zh: "AB平面角"}
+measure_Y-axis: {en: "Y-axis", zh: "Y轴角"}
+measure_Gonial angle: {en: "Gonial angle", zh: "下颌角"}
+measure_Jarabak ratio: {en: "Jarabak ratio", zh: "后前面高比"}
+measure_Lower face height: {en: "Lower face height", zh: "下面高比"}
+measure_Overjet: {en: "Overjet", zh: "覆盖"}
+measure_Overbite: {en: "Overbite", zh: "覆𬌗"}
+measure_Upper lip: {en: "Upper lip", zh: "上唇突度"}
+measure_Lower lip: {en: "Lower lip", zh: "下唇突度"}
+measure_Interincisal angle: {en: "Interincisal angle", zh: "上下中切牙角"}
+measure_U1-NA angle: {en: "U1-NA angle", zh: "U1-NA角"}
+measure_L1-NB angle: {en: "L1-NB angle", zh: "L1-NB角"}
 status_low: {en: "low", zh: "偏小"}
 status_within: {en: "in range", zh: "正常"}
 status_high: {en: "high", zh: "偏大"}
@@ -461,7 +475,6 @@ date: {en: "Date", zh: "日期"}
 saved: {en: "Report", zh: "报告"}
 not_seen_here: {en: "Not seen on this image", zh: "本图未见"}
 unflagged_experimental: {en: "Not flagged by experimental models", zh: "实验性模型未提示"}
-reasons: {en: "Reasons", zh: "依据"}
 performance_short:
   en: "Sensitivity {sensitivity:.0%}, specificity {specificity:.0%}"
   zh: "灵敏度{sensitivity:.0%}，特异度{specificity:.0%}"

@@ -149,7 +149,7 @@ def _site(claim: SiteClaim, record: ExportRecord) -> Json | None:
 def _measurement(name: str, image: ImageReport, record: ExportRecord) -> Json:
     measurement, say = image.measurements[name], record.say
     notes = [wording.scale_doubt(measurement, image, say)]
-    if measurement.borderline:
+    if wording.is_near_limit(measurement):
         notes.append(wording.status(measurement, say))
     unit, norm = measurement.unit, measurement.norm
     return {

@@ -31,6 +31,7 @@ _TOLD = (
     *("synthetic", "child", "long_bridge", "unsure_numbers", "side_disputed", "view_disputed"),
     *("sides_reversed_tags", "sides_reversed_markers", "sides_disputed", "scale_implausible"),
     *("blurred", "underexposed", "overexposed", "low_contrast", "low_resolution"),
+    *("scale_against_ruler", "teeth_estimated", "landmarks_unsure"),
 )
 """The warnings that change how the handout should be read."""
 

@@ -17,7 +17,13 @@ from cuspid.reports.exports.typesetting import (
     typeset,
 )
 from cuspid.reports.finding_marks import finding_marks
-from cuspid.reports.image_account import FindingRow, account, is_assessed, measure_rows
+from cuspid.reports.image_account import (
+    FindingRow,
+    account,
+    is_assessed,
+    measure_rows,
+    measure_tables,
+)
 from cuspid.reports.overview import overview
 from cuspid.reports.patient import dentists_remarks
 from cuspid.reports.prose import further_reasons
@@ -62,6 +68,7 @@ def _sheet(sheet: Sheet, has_figure: bool, record: ExportRecord) -> Json:
     image, say = sheet.image, record.say
     marks = finding_marks(image)
     rows, groups = account(image, marks, say)
+    main, named = measure_tables(image)
     return {
         "title": say(f"view_{image.view}"),
         "note": " ".join(picture.notes(image, marks, say)),
@@ -70,7 +77,10 @@ def _sheet(sheet: Sheet, has_figure: bool, record: ExportRecord) -> Json:
         "wide": image.view == "panoramic",
         "assessed": is_assessed(image),
         "warnings": image.warnings,
-        "measures": list(map(asdict, measure_rows(image.measurements, image, say))),
+        "measures": list(map(asdict, measure_rows(main, image, say))),
+        "analyses": [
+            [name, list(map(asdict, measure_rows(own, image, say)))] for name, own in named.items()
+        ],
         "findings": [_finding(row, record) for row in rows],
         "groups": [[group.heading, group.text] for group in groups],
     }

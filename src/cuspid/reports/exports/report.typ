@@ -52,6 +52,13 @@
     })
     findings(sheet)
     others(sheet)
+    // The first analysis is the longest, so the others stand under each other beside it.
+    let tables = sheet.analyses.map(((name, rows)) => measures(rows, name: name))
+    if tables != () {
+      block(breakable: false, grid(
+        columns: (1fr, 1fr), gutter: 12pt, tables.first(), stack(spacing: 4pt, ..tables.slice(1)),
+      ))
+    }
   } else {
     block(sticky: true, above: 14pt, below: 6pt, width: 100%, head)
     grid(

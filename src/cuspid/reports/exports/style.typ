@@ -84,16 +84,16 @@
   aside(own.letters)
 }))
 
-#let measures(rows) = {
-  set text(size: 8pt)
+#let measures(rows, name: none) = {
+  set text(size: if name == none { 8pt } else { 7pt })
   table(
     columns: (1fr, auto, auto, auto), inset: (x: 3pt, y: 2.6pt),
-    table.header(..(words.measure, words.value, words.norm, "").map(aside)),
+    table.header(..(if name == none { words.measure } else { strong(name) }, words.value, words.norm, "").map(aside)),
     ..rows.map(own => (
       own.name, strong(own.value), own.norm, text(fill: colours.at(own.tone), own.status),
     )).flatten(),
   )
-  aside(report.norms)
+  if name == none { aside(report.norms) }
 }
 
 #let key(own) = if own != none {
