@@ -83,7 +83,7 @@ def side_marks(image: ImageReport, size: float) -> dict[str, Point]:
 
 
 def face_window(image: ImageReport) -> Box:
-    """The part of a cephalogram that holds the tracing, and the ruler as far as it runs beside it."""
+    """The part of a cephalogram that holds the tracing, and the ruler beside it."""
     x1, y1, x2, y2 = bounds(image.landmarks.values())
     margin = 0.2 * max(x2 - x1, y2 - y1)
     corners = [(x1 - margin, y1 - 1.3 * margin), (x2 + margin, y2 + 0.8 * margin)]

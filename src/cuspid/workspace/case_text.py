@@ -47,6 +47,5 @@ def _who(case: OpenCase, say: Phrases) -> str:
     details = case.details
     age = say("years", age=details.age) if details.age is not None else ""
     sex = details.sex and say(f"sex_{details.sex}")
-    return " · ".join(
-        filter(None, (details.name, details.patient, age, sex, str(details.date or "")))
-    )
+    names = dict.fromkeys((details.patient_name, details.name))
+    return " · ".join(filter(None, (*names, details.patient, age, sex, str(details.date or ""))))

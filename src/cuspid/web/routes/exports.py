@@ -29,7 +29,7 @@ CaseFormat = Literal["handout", "pdf", "html", "dicom", "fhir", "csv", "json"]
 def _patient(details: Details) -> PatientDetails:
     return PatientDetails.model_validate(
         {
-            "name": getattr(details, "patient_name", "").strip(),
+            "name": details.patient_name.strip(),
             "id": details.patient.strip(),
             "sex": next((code for code, sex in SEXES.items() if sex == details.sex), ""),
             "age": details.age,
