@@ -76,6 +76,22 @@ def test_a_tooth_survives_a_change_of_notation(tooth, notation):
     assert renumbered(renumbered(note, "fdi", notation), notation, "fdi") == note
 
 
+@pytest.mark.parametrize(
+    ("text", "source", "target"),
+    [
+        (
+            "Probability 0.45, confidence: 85. SNA is 82, ANB 3.6; 12 of 32 teeth",
+            "fdi",
+            "universal",
+        ),
+        ("Brush for 45 seconds at 12:45. 概率0.85，共28颗牙", "fdi", "palmer"),
+        ("Answer in 20 words, with 3 options. Is B or C right?", "universal", "fdi"),
+    ],
+)
+def test_other_numbers_are_never_renumbered(text, source, target):
+    assert renumbered(text, source, target) == text
+
+
 def test_notes_in_another_notation_are_stored_in_fdi():
     item, _ = labelled("#14MO caries", description="Crowns on #8-9", notation="universal")
     assert [(a.condition, a.tooth) for a in item.labels] == [
@@ -87,7 +103,7 @@ def test_notes_in_another_notation_are_stored_in_fdi():
 
 
 def test_the_overall_description_counts():
-    item, _ = labelled("caries 36", description="Frontal view, with braces and caries on 46")
+    item, _ = labelled("caries 36", description="Upper front teeth. Braces, and caries on 46")
     found = [(a.condition, a.tooth) for a in item.labels]
     assert found == [("caries", "36"), ("orthodontic_brace", None), ("caries", "46")]
     assert "calculus" in item.absent

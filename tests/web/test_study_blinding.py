@@ -164,5 +164,9 @@ def test_with_accounts_a_reader_needs_none_and_only_an_admin_organises(tmp_path)
             assert (dentist.get(path).status_code, admin.get(path).status_code) == (403, 200)
         admin.get(f"/study/{client.headers['X-Reader-Token']}")
         assert admin.get("/api/studies").status_code == 401
+        for visitor, status in ((admin, 401), (dentist, 403)):
+            for path in ("/studies", "/studies/pilot/report"):
+                page = visitor.get(path, headers={"Accept": "text/html"})
+                assert page.status_code == status and "<h1" in page.text
         server.kill()
     assert len(study.responses()) == 1

@@ -143,11 +143,8 @@ def read_as(content: Json | None, lang: Language = "en") -> ReadAs:
     label = MetaLabel.model_validate(content or {"items": []})
     names = ClassNames(label.notation or "fdi")
 
-    def reading(text: str | None, *, uncertain: bool = False, drawn: bool = False) -> TextReading:
-        note = Note(text=(text or "").strip(), uncertain=uncertain)
-        if not (note.text or drawn):
-            return TextReading()
-        meaning = meaning_of(note, names)
+    def reading(note: Note, *, overall: bool = False) -> TextReading:
+        meaning = meaning_of(note, names, overall=overall)
         denied = (own for own in meaning.findings if own.stance == "denied")
         return TextReading(
             claims=[_claim(own) for own in labels_from(note, meaning) if own.condition],
@@ -159,9 +156,11 @@ def read_as(content: Json | None, lang: Language = "en") -> ReadAs:
             ],
         )
 
-    overall = reading(label.overallDescription)
+    overall = reading(Note(text=(label.overallDescription or "").strip()), overall=True)
     items = [
-        reading(own.description, uncertain=bool(own.lowConfidence), drawn=bool(own.contours))
+        reading(Note(text=own.description.strip(), uncertain=bool(own.lowConfidence)))
+        if own.description.strip() or own.contours
+        else TextReading()
         for own in label.items
     ]
     understood = not any(own.unread for own in (overall, *items))

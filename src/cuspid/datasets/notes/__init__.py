@@ -2,8 +2,8 @@
 
 A note is cut into tokens (`tokens`, with `teeth` and `lexicon`), and those into statements that
 each hold some findings and their teeth (`statements`, `senses`). `cues` finds what is denied or
-doubted, `meaning` gathers the result, and `labels` turns it into a dataset's labels.
-docs/notes.md has the rules.
+doubted, and `unread` what is not understood. `meaning` gathers the result, and `labels` turns it
+into a dataset's labels. docs/notes.md has the rules.
 """
 
 from cuspid.datasets.notes.labels import (

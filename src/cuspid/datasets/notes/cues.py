@@ -180,8 +180,7 @@ def _up_to_a_condition(findings: list[Said]) -> list[Said]:
 def _apply_loose_cues(clauses: list[Clause]) -> None:
     """A statement without a finding speaks of the one before, as in "caries 36, not 37"."""
     before: Clause | None = None
-    for clause, following in pairwise([*clauses, None]):
-        assert clause
+    for clause, following in zip_longest(clauses, clauses[1:]):
         statement = clause.statement
         if clause.said:
             before = clause
@@ -211,7 +210,7 @@ def _repeat(before: Clause, clause: Clause) -> None:
         cues = [] if any("deny" in said.cues for said in before.said) else ["deny"]
     elif "doubt" in cues and statement.link == "and" and statement.tokens[-1].kind != "teeth":
         before.add("doubt")  # "caries on 36 and 37?"
-    elif cues != ["deny"] and "doubt" not in cues:
+    elif cues != ["deny"] and "doubt" not in cues and not statement.affirms:
         return
     elif cues == ["deny"] and statement.has(["deny_after"]):
         return  # "caries 36, 38 not seen"

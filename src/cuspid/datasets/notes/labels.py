@@ -4,8 +4,9 @@ import re
 
 from cuspid.datasets.format import Item, Label, Note
 from cuspid.datasets.importers.names import ClassNames
-from cuspid.datasets.notes.meaning import NO_TOOTH, NotedFinding, NoteMeaning, Unread, read_note
+from cuspid.datasets.notes.meaning import NO_TOOTH, NotedFinding, NoteMeaning, read_note
 from cuspid.datasets.notes.teeth import numbers_in, renumbered
+from cuspid.datasets.notes.unread import Unread
 from cuspid.dental.conditions import conditions, plain
 from cuspid.dental.geometry import bounds
 from cuspid.dental.photo_classes import photo_classes
@@ -38,7 +39,7 @@ def view_described(description: str) -> View:
     return "front" if re.search(r"\bfrontal\b|\bfront (?:view|photo)|正面", text) else "photo"
 
 
-def meaning_of(note: Note, names: ClassNames) -> NoteMeaning:
+def meaning_of(note: Note, names: ClassNames, *, overall: bool = False) -> NoteMeaning:
     """With the note's own flag of doubt, and the user's own map of whole notes."""
     notation = names.notation or "fdi"
     if plain(note.text) in names.renamed:
@@ -49,9 +50,7 @@ def meaning_of(note: Note, names: ClassNames) -> NoteMeaning:
                 NotedFinding(condition, fdi, "present") for fdi in teeth or NO_TOOTH
             ]
     else:
-        meaning = read_note(note.text, notation)
-    if not note.text:
-        meaning.unread.append(Unread("", "empty"))
+        meaning = read_note(note.text, notation, overall=overall)
     if note.uncertain:
         meaning.findings = [
             own if own.stance == "mentioned" else own._replace(stance="doubted")
@@ -96,13 +95,11 @@ def apply_notes(item: Item, names: ClassNames) -> list[str]:
 
     What neither the notes nor the description mention is absent, if all of them were understood.
     """
-    notes = list(item.notes or [])
-    if item.description:
-        notes.append(Note(text=item.description))
+    notes, description = item.notes or [], Note(text=item.description or "")
     meanings = [meaning_of(note, names) for note in notes]
-    labels = [labels_from(note, meaning) for note, meaning in zip(notes, meanings, strict=True)]
-    overall = labels.pop() if item.description else []
-    item.labels = _distinct([label for own in labels for label in own])
+    item.labels = _distinct([a for own in map(labels_from, notes, meanings) for a in own])
+    meanings.append(meaning_of(description, names, overall=True))
+    overall = labels_from(description, meanings[-1])
     listed = {(label.condition, tooth) for label in item.labels for tooth in (label.tooth, None)}
     item.labels += [a for a in overall if not a.condition or (a.condition, a.tooth) not in listed]
     unread = [label.name for label in item.labels if not label.condition]

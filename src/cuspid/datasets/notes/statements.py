@@ -5,8 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import groupby, pairwise
 
-from cuspid.datasets.notes.lexicon import conditions_that_are, kinds_of
+from cuspid.datasets.notes.lexicon import Sense, conditions_that_are, kinds_of
 from cuspid.datasets.notes.tokens import Token
+
+MAX_PHRASE = 150
+"""Words and teeth with no comma or other link between them. A longer phrase is not read."""
 
 _TOPICS = frozenset({"midline", "overbite", "overjet"})
 """Parts that are named only to say something of them."""
@@ -27,6 +30,8 @@ class Statement:
     teeth: list[Token] = field(init=False)
     """Its own, and then those that it is given."""
     findings: list[Token] = field(init=False)
+    kinds: frozenset[str] = field(init=False)
+    tasks: frozenset[str] = field(init=False)
     borrowed: bool = False
     """Whether its teeth are those of a neighbouring finding."""
     either: bool = False
@@ -35,6 +40,8 @@ class Statement:
     def __post_init__(self) -> None:
         self.teeth = [token for token in self.tokens if token.kind == "teeth"]
         self.findings = [token for token in self.tokens if _is_finding(token)]
+        self.kinds = frozenset(token.kind for token in self.tokens)
+        self.tasks = frozenset(token.task for token in self.findings if token.task)
 
     @property
     def link(self) -> str:
@@ -42,15 +49,16 @@ class Statement:
         return _ALIKE.get(self.joint, self.joint)
 
     def has(self, kinds: Iterable[str]) -> bool:
-        return not frozenset(kinds).isdisjoint(token.kind for token in self.tokens)
-
-    @property
-    def tasks(self) -> set[str]:
-        return {token.task for token in self.findings if token.task}
+        return not self.kinds.isdisjoint(kinds)
 
     @property
     def teeth_first(self) -> bool:
         return bool(self.teeth and self.findings) and self.teeth[0].start < self.findings[0].start
+
+    @property
+    def affirms(self) -> bool:
+        """As the last part of "no caries on 36, present on 37" does."""
+        return bool(self.tokens) and self.tokens[0].kind in ("affirm", "verb")
 
     @property
     def has_cue(self) -> bool:
@@ -84,24 +92,31 @@ def statements_in(tokens: list[Token]) -> list[Statement]:
 
 def _phrases(tokens: list[Token]) -> Iterator[Statement]:
     """Between links. Of several links in a row, as in ", and", the last counts, or a full stop."""
-    link, own = "stop", list[Token]()
+    joint, own = "stop", list[Token]()
     links = (kinds_of("links") | {"comma"}) - {"beside_after"}
-    for token, following in pairwise([*tokens, None]):
-        assert token
-        if token.kind not in links:
+    for place, token in enumerate(tokens):
+        kind = token.kind
+        if kind == "between" and own and own[-1].kind == "teeth":  # "missing 35 between 34 and 36"
+            kind = "beside"
+        elif kind not in links:
             own.append(token)
-            # A question mark also ends a sentence: "Caries? Filling on 36".
-            asked = token.kind == "query" and any(map(_is_finding, own))
-            if not (asked and following and _is_finding(following)):
+            following = tokens[place + 1 : place + 2]
+            asked = kind == "query" and any(map(_is_finding, own[-MAX_PHRASE:]))
+            if not (asked and any(map(_is_finding, following))):
                 continue
-        kind = token.kind if token.kind in links else "comma"
-        if own and own != [token]:
-            yield Statement(link, own)
-            link, own = kind, []
-        elif token.kind in links and (link != "stop" or kind in ("except", "beside")):
-            link = kind
+            kind = "comma"  # "Caries? Filling on 36"
+        if own:
+            yield _phrase(joint, own)
+        if own or joint != "stop" or kind in ("except", "beside"):
+            joint, own = kind, []
     if own:
-        yield Statement(link, own)
+        yield _phrase(joint, own)
+
+
+def _phrase(joint: str, tokens: list[Token]) -> Statement:
+    if len(tokens) > MAX_PHRASE:
+        tokens = [Token(Sense("unknown"), tokens[0].start, tokens[-1].end)]
+    return Statement(joint, tokens)
 
 
 def _in_context(phrase: Statement, phrases: list[Statement], place: int) -> list[Token]:
@@ -114,7 +129,7 @@ def _in_context(phrase: Statement, phrases: list[Statement], place: int) -> list
             break
         sources.append(phrases[earlier - 1])
     parts = next(filter(None, map(_parts_named, sources)), set())
-    near = parts | {token.kind for token in phrase.tokens}
+    near = parts | phrase.kinds
     tokens = []
     for token in phrase.tokens:
         rule = next((rule for rule in token.sense.contexts if rule.near & near), None)
@@ -123,7 +138,7 @@ def _in_context(phrase: Statement, phrases: list[Statement], place: int) -> list
 
 
 def _parts_named(phrase: Statement) -> set[str]:
-    parts = {token.kind for token in phrase.tokens} & kinds_of("parts") - {"tooth"}
+    parts = set(phrase.kinds) & kinds_of("parts") - {"tooth"}
     return parts | {"gums"} if phrase.tasks & _OF_THE_GUMS else parts
 
 
@@ -213,7 +228,8 @@ def _with_lists_joined(statements: list[Statement]) -> list[Statement]:
     for statement in [*statements, Statement("stop", [])]:
         before = next((own for own in reversed(joined[-4:]) if own.findings or own.teeth), None)
         opens = before is None and statement.link != "except"  # "neither 36 nor 37 has caries"
-        if _is_bare_list(statement) and (opens or not statement.has_cue):
+        affirms = before and before.has_cue and statement.affirms
+        if _is_bare_list(statement) and (opens or not (statement.has_cue or affirms)):
             waiting.append(statement)
             continue
         ahead = _count_ahead(before, waiting, statement)

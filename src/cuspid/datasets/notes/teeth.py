@@ -12,8 +12,13 @@ _QUADRANTS = ("ur", "ul", "ll", "lr")
 
 _UNITS = (
     r"(?:mm|cm|%|°|px|deg(?:ree)?s?|y/?o|y\.o\.?|yrs?|years?|months?|weeks?|wks?|days?|hours?"
-    r"|percent|teeth(?! ?#?\d)|units?|thirds?|times)(?![a-z])"
-    r"|[岁颗个度年月天级期]|周(?!围)|(?<!\d\d)处|毫米|厘米|单位"
+    r"|percent|teeth(?! ?#?\d)|units?|thirds?|times|sec(?:ond)?s|min(?:ute)?s?|words"
+    r"|sentences|lines|points|items|images|photos|findings|patients|mg|ml)(?![a-z])"
+    r"|[岁颗个度年月天级期秒字张次条句]|分钟|周(?!围)|(?<!\d\d)处|毫米|厘米|单位"
+)
+_QUANTITIES = (
+    r"confidence|probability|score|auroc|angle|total|count|sna|snb|anb|fma|impa|fmia|wits"
+    r"|概率|置信度|角度|年龄"
 )
 _AMOUNT = r"\d+(?:\.\d+)?"
 _GRADE = r"(?:iv|vi?|i{1,3}|[ⅰ-ⅵ]|\d)"
@@ -21,7 +26,10 @@ _MEASURE = re.compile(
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|(?<![\d/])\d\d?/\d\d?/\d{4}|(?<![\d#])(?:19|20)\d\d(?!\d)"
     rf"|(?<![\d#.]){_AMOUNT}(?: ?(?:[-~x×*]|to) ?{_AMOUNT}){{0,2}}[ -]?(?:{_UNITS})"
     r"|(?<![\d#/])[1-3]/[2-4](?![\d/])|(?<![a-z])(?:[x×]|q)\d(?!\d)|(?<!\d)[1-8]'?s(?![a-z])"
-    r"|(?<![a-z])(?:aged?|image|photo|figure|fig\.?|case) ?\d+"
+    r"|(?<![a-z])(?:aged?|image|photo|figure|fig\.?|case|option|question|step|top) ?\d+"
+    rf"|(?<![a-z])(?:{_QUANTITIES})(?: of| is| was| ?[:=为是约])? ?-?{_AMOUNT}"
+    r"|(?<![\d#])\d\d? (?:out )?of (?:the )?\d\d? teeth|(?<![\d#])[012]?\d:[0-5]\d(?!\d)"
+    r"|(?<![\d#])(?:\d\.\d{2,}|\d{2,}\.\d|[09]\.\d+|\d\.[09])(?!\d)"
     rf"|(?<![a-z])(?:grade|stage|degree|type|icdas|score|code|quadrant|sextant|miller|ellis)"
     rf"(?: class)? ?(?:{_GRADE}|[a-c])(?![a-z\d])"
     rf"|(?<![a-z])(?:black'?s? )?(?:class|cl\.?) ?(?:iv|vi?|[4-6ⅳ-ⅵ])(?![a-z\d])"
@@ -77,7 +85,7 @@ class Number:
     teeth: tuple[str, ...] | None
     """In FDI. None for a measure or a count; empty if it should be a tooth and is none."""
     notation: Notation | None = None
-    """None where the tooth is given in words or as Palmer's, which no other notation shares."""
+    """None where it is never rewritten: a tooth in words, or a bare "K" or "3.6"."""
 
 
 def numbers_in(text: str, notation: Notation) -> list[Number]:
@@ -139,7 +147,8 @@ def _numbered(text: str, notation: Notation) -> Iterator[Number]:
             written = [re.sub(r"^(\d)\.(\d)$", r"\1\2", end) for end in written]
         ends = [fdi for end in written if (fdi := from_notation(end, notation))]
         teeth = _between(ends[0], ends[-1]) if len(ends) == len(written) else ()
-        yield Number(*match.span(), teeth, notation)
+        bare = "." in match[0] and not text.endswith(("tooth ", "teeth "), 0, match.start())
+        yield Number(*match.span(), teeth, None if bare else notation)
 
 
 def _is_count(match: re.Match[str], notation: Notation) -> bool:
@@ -161,7 +170,8 @@ def _lettered(text: str) -> Iterator[Number]:
         if lead or match["last"] or listed or match["first"] not in "AIMODBLFP":
             ends = (from_notation(end or match["first"], "universal") for end in match.group(2, 3))
             start = match.start() if "#" in lead else match.start("first")
-            yield Number(start, match.end(), _between(*map(str, ends)), "universal")
+            notation: Notation | None = "universal" if lead or listed else None
+            yield Number(start, match.end(), _between(*map(str, ends)), notation)
             previous_end = match.end()
 
 

@@ -26,7 +26,7 @@ conditions:
     root canal, endo, rcf, rc, rctx, rct'd, rcted, re-rct, endo treated, root treated, obturated,
     obturation, gutta percha, gp, endodontic filling, endodontic therapy, root canal retreatment,
     根治, 根管治疗术, 根充物, 根管充填物, 根管内充填物, 根管再治疗, 牙胶
-  fillings: fill, amal, amalg, amg, 充填, 填充, 补料, 补物, 充填治疗, 充填修复, 充填材料, 银汞, 银汞合金, 汞合金
+  fillings: fill, 补, amal, amalg, amg, 充填, 填充, 补料, 补物, 充填治疗, 充填修复, 充填材料, 银汞, 银汞合金, 汞合金
   prosthetic_bridge: >-
     fpd, bridgework, rbb, maryland, fixed bridge, bridged, 桥, 桥体, 冠桥, 固定义齿, 全瓷桥, 牙桥, 桥修复
   apical_periodontitis: >-

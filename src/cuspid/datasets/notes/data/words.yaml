@@ -87,7 +87,7 @@ findings:
     nothing abnormal, nothing to report, nothing of note, nothing remarkable, nothing, 健康, 正常, 无殊, 无特殊
   # Nothing is wrong with the part that is named.
   fine: >-
-    intact, good, fine, ok, okay, excellent, satisfactory, adequate, acceptable, clean, pink,
+    intact, all teeth present, full dentition, complete dentition, good, fine, ok, okay, excellent, satisfactory, adequate, acceptable, clean, pink,
     firm, stippled, vital, erupted, fully erupted, aligned, well aligned, evenly spaced, well spaced,
     even spacing, straight, centered, coincident,
     unaffected, spared, unrestored, stable, asymptomatic, 完好, 良好, 完整, 好, 尚可, 整齐, 居中, 对齐, 粉红, 完善,
@@ -211,17 +211,18 @@ modifiers:
     there, is, are, was, were, has, have, had, show, seen, visible, present, noted, observed, detected,
     found, evident, appear, look, reveal, display, exhibit, demonstrate, depict,
     见, 可见, 为, 是, 呈, 存在, 出现, 发现, 显示, 示, 查见, 探及
-  affirm: yes, true, positive, +ve, (+), (++), (+++), ++, +++, 有, 阳性
+  affirm: yes, confirmed, true, positive, +ve, (+), (++), (+++), ++, +++, 有, 阳性
+  between: between
   respectively: respectively, 分别, 依次
   plain: >-
     a, an, the, this, these, those, here, they, them, their, he, she, his, her, i, we, my, on, in, at, of,
-    to, from, by, into, onto, over, above, below, along, across, between, among, within,
+    to, from, by, into, onto, over, above, below, along, across, among, within,
     through, up, down, out, as, so, also, too, both, all, each, every, any, either, only, just, very,
     quite, rather, somewhat, more, most, less, about, approx, approx., approximately, nearly, still,
     already, now, yet, again, then, same, well, than, such, e.g., i.e., etc, no., when, where, during,
     after, before, since, ago, be, been, being, having, do, does, did, can, would, not only, assess,
     showing, shown, see, presenting, presence, note, evidence, sign, apparent, obvious, definite, clear, distinct,
-    noticeable, significant, notable, confirmed, identified, appearing, appearance,
+    noticeable, significant, notable, assessment, identified, appearing, appearance,
     looking, affecting, affects, affected,
     involving, involves, involved, extending, extends, reaching, reaches, approaching, covering, covers,
     covered, located, situated, limited, confined, consistent with, compatible with, in keeping with,
