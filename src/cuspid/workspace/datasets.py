@@ -162,7 +162,9 @@ def labels_dataset(
             _saved(picture, out, str(image.id)),
             detected_view(workspace, specialists, image),
         )
-        items.append(labelled_item(content, saved, picture.size_wh, view))
+        items.append(item := labelled_item(content, saved, picture.size_wh, view))
+        if any(note.model_written for note in item.notes or []):
+            item.model_labelled = True
     header = Header(name=name, source=SOURCE)
     return _finished(Dataset(out, header, items), [image.digest for image, _ in standing])
 

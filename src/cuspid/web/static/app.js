@@ -62,7 +62,7 @@ async function showPage() {
 
 async function reword(changes = {}) {
   if (!(await mayLeave())) return redraw();
-  current.leave = null;
+  [current.leave, main.inert] = [null, true];
   Object.assign(localStorage, changes);
   Object.assign(prefs, changes);
   await loadTranslations();

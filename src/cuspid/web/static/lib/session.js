@@ -59,7 +59,7 @@ const changedUserForm = (now) => ({
   title: t("{name} is now working in this browser", now.user),
   body: [h("p", null, t("This tab was opened by {name}. Nothing in it has been saved under another name.", session.user)), now.accounts && passwordField()],
   confirm: t("Go on as {name}", session.user),
-  submit: ({ password }) => signInAs({ name: session.user.name, password }),
+  submit: ({ password }) => identify({ name: session.user.name, password }),
   alternative: [t("Go on as {name}", now.user), startAfresh],
 });
 

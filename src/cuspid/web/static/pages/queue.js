@@ -10,6 +10,8 @@ import { Viewer } from "../lib/viewer.js";
 import { listed, prefs, t, vocabulary } from "../lib/words.js";
 
 const KEYS = "123456789qwert";
+/** An Enter this soon after the last is a double stroke: nobody has read the next question yet. */
+const DOUBLE_STROKE_MS = 350;
 
 const errorName = (error) => ({
   annotation: t("Wrong or thin label"), translation: t("Translation"), wrong_answer: t("Wrong answer"), several_answers: t("Several right answers"),
@@ -44,7 +46,7 @@ export default async function queuePage({ ids: [queueId], signal, onkey, beforeL
   let [queue, question, filter, place, shown] = [await get(`/queues/${queueId}`), null, "all", 0, null];
   /** What the reviewer has ticked and typed for the question on screen. */
   let verdict;
-  let moving = null;
+  let [moving, enteredAt] = [null, -Infinity];
 
   const matches = ({ errors, own }) => ({ all: true, open: !own, untouched: !errors, sound: errors?.length === 0 })[filter] ?? errors?.includes(filter);
   const ticked = () => vocabulary.errors.filter((error) => verdict.errors.has(error));
@@ -112,7 +114,9 @@ export default async function queuePage({ ids: [queueId], signal, onkey, beforeL
     const action = saves ? saveAndGo : error ? () => toggle(error) : { "[": () => step(-1), "]": () => step(1), "?": help }[key];
     if (!action) return;
     event.preventDefault();
-    if (!event.repeat) action();
+    const doubled = saves && event.timeStamp - enteredAt < DOUBLE_STROKE_MS && !isEdited();
+    if (saves) enteredAt = event.timeStamp;
+    if (!event.repeat && !doubled) action();
   });
 
   function bar() {
