@@ -121,6 +121,7 @@ def test_two_annotators_settle_a_disagreement(browser, site, tmp_path):
 
     with watched_page(browser, f"{site.url}/#/sets/{set_id}/agreement", viewport=TABLET) as page:
         expect(page.get_by_text("κ = 0.79")).to_be_visible()
+        expect(page.get_by_text("By condition")).to_contain_text("differ: 0.")
         page.get_by_role("link", name="Settle the next").click()
         expect(page.locator(".chip.differs")).to_have_text(["Calculus"])
         press(page, "Settle and go on")

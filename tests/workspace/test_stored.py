@@ -1,6 +1,7 @@
 """A workspace that a release stored keeps opening. tests/fixtures/workspace-1 is never regenerated."""
 
 import csv
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -18,8 +19,7 @@ from cuspid.workspace.agreement import agreement_in
 from cuspid.workspace.case_reading import open_case
 from cuspid.workspace.chat_models import ChatModels
 from cuspid.workspace.datasets import export_datasets
-from cuspid.workspace.labels import claims_of, labelled_images
-from cuspid.workspace.meta_labels import claims_in
+from cuspid.workspace.labels import labelled_images
 from cuspid.workspace.pictures import Upload
 from cuspid.workspace.schema import Base
 from cuspid.workspace.store import DATABASE, Workspace
@@ -77,9 +77,18 @@ def test_its_case_is_indexed_anew(workspace):
     assert found.diagnosed == ["residual_crown"] and found.revision > 1
 
 
-def test_its_labels_claim_what_todays_notes_do(workspace):
-    labels = [label for _, own in labelled_images(workspace, 1) for label in own]
-    assert labels and all(claims_of(label) == claims_in(label.content) for label in labels)
+def test_its_labels_are_read_again_and_so_are_their_disputes(tmp_path):
+    folder = shutil.copytree(STORED / "workspace", tmp_path / "workspace")
+    with closing(sqlite3.connect(folder / DATABASE)) as database, database:
+        database.execute("DELETE FROM labels WHERE image_id = 3")
+        for who, note in (("a", "open bite"), ("b", "deep bite")):
+            row = (who, json.dumps({"items": [{"description": note}]}))
+            columns = "image_id, annotator, set_id, revision, state, content, dismissed, claims"
+            values = "3, ?, 1, 1, 'done', ?, '[]', '[]'"
+            database.execute(f"INSERT INTO labels ({columns}) VALUES ({values})", row)
+    images = list(labelled_images(Workspace(folder), 1))
+    assert [image.dispute for image, _ in images] == ["settled", "", "open"]
+    assert all(label.claims for label in images[2][1])
 
 
 def test_its_labels_open_and_so_does_their_metadent_folder(workspace):

@@ -7,7 +7,8 @@ const UNREAD = "?";
 
 const notUnderstood = (text) => t("Not understood: {text}", { text: text || "…" });
 
-function conditionText(condition) {
+/** A condition may come with its class, as in "angles_classification=II". */
+export function conditionText(condition) {
   const [task, answer] = condition.split("=");
   return answer ? `${taskName(task)}: ${vocabulary.tasks[task]?.answers[answer] ?? answer}` : taskName(task);
 }

@@ -3,17 +3,21 @@
 import { get } from "../lib/api.js";
 import { backLink, table, tableRow } from "../lib/controls.js";
 import { h } from "../lib/render.js";
-import { count, t, taskName, vocabulary } from "../lib/words.js";
+import { count, t, vocabulary } from "../lib/words.js";
 import { imageLink, nextImage, setLink } from "../label/places.js";
+import { conditionText } from "../label/read-as.js";
 
 const figure = (value) => (value == null ? "–" : value.toFixed(2).replace("-", "−"));
-const className = (key) => (key in vocabulary.classes ? `${key} ${vocabulary.classes[key]}` : taskName(key));
+const className = (key) => (key in vocabulary.classes ? `${key} ${vocabulary.classes[key]}` : conditionText(key));
+const interval = (kappa) => kappa && t("95% interval {low} to {high}", { low: figure(kappa.low), high: figure(kappa.high) });
 
-const pairCard = ({ annotators: [first, second], images, kappa, classes }) => h("section.card.stack", null,
+const pairCard = ({ annotators: [first, second], images, kappa, condition_kappa: byCondition, classes }) => h("section.card.stack", null,
   h("div.row", null,
     h("div.grow", null, h("h2", null, `${first} · ${second}`), h("p.soft.small", null, t("Images that both finished: {count}", { count: count(images) }))),
     h("span.figure", null, `κ = ${figure(kappa?.value)}`),
-    kappa && h("span.soft.small", null, t("95% interval {low} to {high}", { low: figure(kappa.low), high: figure(kappa.high) }))),
+    h("span.soft.small", null, interval(kappa))),
+  byCondition && h("p", null,
+    t("By condition, where an open bite and a deep bite differ: {kappa}", { kappa: figure(byCondition.value) }), " ", h("span.soft.small", null, interval(byCondition))),
   classes.length > 0 && table([t("Class"), t("Both"), t("Only {name}", { name: first }), t("Only {name}", { name: second }), "κ"],
     classes.map((own) => tableRow(own.name, className(own.name), count(own.both), count(own.only_first), count(own.only_second), figure(own.kappa)))));
 
