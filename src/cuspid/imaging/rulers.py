@@ -15,8 +15,9 @@ from cuspid.dental.cephalometry import Scale
 from cuspid.imaging.picture import Pixels
 
 MIN_MARKS = {1: 20, 2: 13, 5: 7, 10: 5, 20: 5}
-"""By the millimetres from one mark to the next. Fewer fine marks may be lettering, or a comb
-of unknown pitch."""
+"""By the millimetres from one mark to the next."""
+MIN_PLAIN_MARKS = 30
+"""Fewer fine marks may be lettering or a comb of unknown pitch, unless every fifth is longer."""
 MIN_CONTRAST = 10
 """Grey levels between a mark and what lies between the marks."""
 MIN_PITCH = 2.5
@@ -93,7 +94,6 @@ def _rulers(grey: Pixels, least: float, greatest: float) -> Iterator[tuple[int, 
             contrast = cv2.morphologyEx(strips, polarity, kernel)
             for run in _runs(contrast, pitches, min_marks, blur=max(thickest / 7, 0.5)):
                 if _is_ruler(contrast, run, mark_mm):
-                    _check_metric(contrast, run)
                     x = (run.strip + 0.5) * width / count - 0.5
                     yield mark_mm, np.column_stack([np.full(len(run.rows), x), run.rows])
 
@@ -137,48 +137,66 @@ def _evenly_spaced(strip: int, rows: Pixels, min_marks: int) -> _Run | None:
 
 
 def _is_ruler(contrast: Pixels, run: _Run, mark_mm: int) -> bool:
-    """Whether the marks are ticks or beads with nothing between them.
+    """Lines of text, a grid's stripes, vertebrae and noise each fail one of these tests."""
+    at_marks = _at_rows(contrast, run.rows)
+    strength = float(np.median(at_marks[:, run.strip]))
+    if not (_stands_out(contrast, run, strength) and _has_mark_shape(contrast, run, mark_mm)):
+        return False
+    if mark_mm >= 5:
+        return True
+    fourth, fifth, eighth, tenth = _length_rhythm(at_marks, run.strip, (4, 5, 8, 10))
+    if eighth > max(tenth + 0.4, 0.6) and fourth > fifth:
+        raise NotMetricError
+    return len(run.rows) >= MIN_PLAIN_MARKS or fifth > 0.5
 
-    Lines of text, a grid's stripes, vertebrae and noise each fail one of these tests.
-    """
-    is_few = len(run.rows) < 12  # these may line up by chance, and must stand out more
-    across = np.median(_at_rows(contrast, run.rows), axis=0)
-    halfway = np.median(_at_rows(contrast, run.rows[:-1] + run.pitch / 2), axis=0)
+
+def _stands_out(contrast: Pixels, run: _Run, strength: float) -> bool:
+    """Whether the marks are strong, keep to a narrow band, and have nothing between them."""
+    at_marks = _at_rows(contrast, run.rows)
+    halfway = _at_rows(contrast, run.rows[:-1] + run.pitch / 2)
+    elsewhere = np.percentile(np.median(at_marks, 0) - np.median(halfway, 0), 80) / strength
+    reach = 0.2 if run.pitch > 12 else 0.1
+    between = contrast[_rows_at(run, np.linspace(0.5 - reach, 0.5 + reach, 17)), run.strip]
+    clutter = np.median(between.max(1)) / strength
+    if len(run.rows) >= 12:
+        return bool(strength >= 1.5 * MIN_CONTRAST and elsewhere <= 0.06 and clutter <= 0.5)
+    # So few may line up by chance.
+    is_even = at_marks[:, run.strip].min() >= 0.6 * strength
+    return bool(strength >= 4 * MIN_CONTRAST and is_even and elsewhere <= 0.15 and clutter <= 0.25)
+
+
+def _has_mark_shape(contrast: Pixels, run: _Run, mark_mm: int) -> bool:
+    """Whether the marks are ticks, with numerals on one side at most, or free-standing beads."""
+    # Numerals stand at every second mark or fewer, so this percentile leaves them out.
+    across = np.percentile(_at_rows(contrast, run.rows), 35, axis=0)
     strength = across[run.strip]
-    if strength < MIN_CONTRAST * (4 if is_few else 1.5):
-        return False
-    if is_few and _at_rows(contrast, run.rows)[:, run.strip].min() < 0.6 * strength:
-        return False
-    # Stripes cross the whole image.
-    if np.percentile(across - halfway, 80) > (0.15 if is_few else 0.06) * strength:
-        return False
-
-    phases = np.linspace(0, 1, 41)
-    rows = np.rint(run.rows[:-1, None] + run.pitch * phases).astype(int)
-    periods = contrast[rows, run.strip]
-    middle = np.abs(phases - 0.5) <= (0.2 if mark_mm >= 5 else 0.1)
-    if np.median(periods[:, middle].max(1)) > (0.25 if is_few else 0.5) * strength:
-        return False
-
     sides = [_tail(own, strength) for own in (across[run.strip :], across[run.strip :: -1])]
     length_mm = STRIP_MM * sum(length for length, _ in sides)
     clear_sides = sum(is_clear for _, is_clear in sides)
-    thickness_mm = mark_mm * np.mean(np.median(periods, axis=0) > 0.4 * strength)
-    if mark_mm >= 5 and thickness_mm > 1.3:
+    if mark_mm < 5:
+        return length_mm <= 10 and clear_sides >= 1
+    phases = np.linspace(0, 1, 41)
+    rows = _rows_at(run, phases)
+    thickness_mm = mark_mm * np.mean(np.median(contrast[rows, run.strip], 0) > 0.4 * strength)
+    if thickness_mm > 1.3:
         return length_mm <= 4.5 and clear_sides == 2
-    if mark_mm >= 5:  # a letter has other strokes close to each level one
-        apart = np.minimum(phases, 1 - phases) * mark_mm > 1
-        beside = contrast[rows[:, apart], max(run.strip - 4, 0) : run.strip + 5]
-        if np.median(beside.max((1, 2))) > 0.35 * strength or length_mm < 2:
-            return False
-    return length_mm <= 10 and clear_sides >= 1
+    # A letter has other strokes close to each level one, and lines of text are about 5 mm apart.
+    apart = np.minimum(phases, 1 - phases) * mark_mm > 1
+    beside = contrast[rows[:, apart], max(run.strip - 4, 0) : run.strip + 5]
+    is_alone = np.median(beside.max((1, 2))) <= 0.35 * strength
+    return bool(is_alone and 2 <= length_mm <= 10 and clear_sides >= (2 if mark_mm == 5 else 1))
+
+
+def _rows_at(run: _Run, phases: Pixels) -> Pixels:
+    """The rows at these shares of the way from each mark to the next, as marks x phases."""
+    return np.asarray(np.rint(run.rows[:-1, None] + run.pitch * phases).astype(int))
 
 
 def _tail(outwards: Pixels, strength: float) -> tuple[int, bool]:
     """For how many strips a mark goes on, and whether the 5 mm beyond it are empty."""
     length = int(np.argmax(np.append(outwards, 0) < 0.3 * strength))
     beyond = outwards[length : length + round(5 / STRIP_MM)]
-    return length, bool(len(beyond) > 1 and beyond.max() < 0.35 * strength)
+    return length, bool(np.all(beyond < 0.35 * strength))
 
 
 def _at_rows(contrast: Pixels, rows: Pixels) -> Pixels:
@@ -187,17 +205,11 @@ def _at_rows(contrast: Pixels, rows: Pixels) -> Pixels:
     return np.asarray(np.maximum(contrast[upper], contrast[upper + 1]), np.float32)
 
 
-def _check_metric(contrast: Pixels, run: _Run) -> None:
-    if len(run.rows) < 17:
-        return
+def _length_rhythm(at_marks: Pixels, strip: int, lags: tuple[int, ...]) -> list[float]:
+    """How well the marks' lengths repeat after each number of marks, from -1 to 1."""
     reach = round(5 / STRIP_MM)
-    near = _at_rows(contrast, run.rows)[:, max(run.strip - reach, 0) : run.strip + reach + 1]
-    lengths = (near > 0.5 * np.median(near.max(1))).sum(1).astype(float)
-    lengths -= lengths.mean()
-    if lengths.std() < 0.5:
-        return
-    fourth, fifth, eighth, tenth = (
-        np.mean(lengths[lag:] * lengths[:-lag]) / lengths.var() for lag in (4, 5, 8, 10)
-    )
-    if eighth > max(tenth + 0.4, 0.6) and fourth > fifth:
-        raise NotMetricError
+    lengths = at_marks[:, max(strip - reach, 0) : strip + reach + 1].sum(1)
+    changes = lengths - lengths.mean()
+    if changes.std() < 0.08 * lengths.mean():
+        return [0.0] * len(lags)
+    return [float(np.mean(changes[lag:] * changes[:-lag]) / changes.var()) for lag in lags]
