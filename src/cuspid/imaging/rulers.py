@@ -78,12 +78,13 @@ def scale_from(marks: Pixels, mark_mm: float) -> Scale:
     return Scale(pixel_mm=float(f"{pixel_mm:.5g}"), basis="ruler", marks=points, mark_mm=mark_mm)
 
 
-def _rulers(grey: Pixels, least: float, greatest: float) -> Iterator[tuple[int, Pixels]]:
+def _rulers(grey: Pixels, least: float, greatest: float) -> list[tuple[int, Pixels]]:
     """The upright rulers, each as its spacing in millimetres and its marks as x, y."""
     pixel_mm = math.sqrt(least * greatest)
     height, width = grey.shape
     count = max(min(round(width * pixel_mm / STRIP_MM), width), 1)
     strips = cv2.resize(np.ascontiguousarray(grey), (count, height), interpolation=cv2.INTER_AREA)
+    found, rhythms = [], set()
     for mark_mm, min_marks in MIN_MARKS.items():
         pitches = (max(mark_mm / greatest, MIN_PITCH), mark_mm / least)
         if pitches[0] >= pitches[1]:
@@ -93,9 +94,17 @@ def _rulers(grey: Pixels, least: float, greatest: float) -> Iterator[tuple[int, 
         for polarity in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT):
             contrast = cv2.morphologyEx(strips, polarity, kernel)
             for run in _runs(contrast, pitches, min_marks, blur=max(thickest / 7, 0.5)):
-                if _is_ruler(contrast, run, mark_mm):
+                if not (_stands_out(contrast, run) and _has_mark_shape(contrast, run, mark_mm)):
+                    continue
+                rhythm = _long_mark_every(contrast, run) if mark_mm < 5 else None
+                rhythms.add(rhythm)
+                if mark_mm >= 5 or rhythm == 5 or len(run.rows) >= MIN_PLAIN_MARKS:
                     x = (run.strip + 0.5) * width / count - 0.5
-                    yield mark_mm, np.column_stack([np.full(len(run.rows), x), run.rows])
+                    found.append((mark_mm, np.column_stack([np.full(len(run.rows), x), run.rows])))
+    # Marks 3.25 pixels apart also look alike at every fourth, so a rhythm of five overrules it.
+    if 4 in rhythms and 5 not in rhythms:
+        raise NotMetricError
+    return found
 
 
 def _runs(
@@ -136,23 +145,10 @@ def _evenly_spaced(strip: int, rows: Pixels, min_marks: int) -> _Run | None:
     return None
 
 
-def _is_ruler(contrast: Pixels, run: _Run, mark_mm: int) -> bool:
-    """Lines of text, a grid's stripes, vertebrae and noise each fail one of these tests."""
-    at_marks = _at_rows(contrast, run.rows)
-    strength = float(np.median(at_marks[:, run.strip]))
-    if not (_stands_out(contrast, run, strength) and _has_mark_shape(contrast, run, mark_mm)):
-        return False
-    if mark_mm >= 5:
-        return True
-    fourth, fifth, eighth, tenth = _length_rhythm(at_marks, run.strip, (4, 5, 8, 10))
-    if eighth > max(tenth + 0.4, 0.6) and fourth > fifth:
-        raise NotMetricError
-    return len(run.rows) >= MIN_PLAIN_MARKS or fifth > 0.5
-
-
-def _stands_out(contrast: Pixels, run: _Run, strength: float) -> bool:
+def _stands_out(contrast: Pixels, run: _Run) -> bool:
     """Whether the marks are strong, keep to a narrow band, and have nothing between them."""
     at_marks = _at_rows(contrast, run.rows)
+    strength = max(float(np.median(at_marks[:, run.strip])), 1)
     halfway = _at_rows(contrast, run.rows[:-1] + run.pitch / 2)
     elsewhere = np.percentile(np.median(at_marks, 0) - np.median(halfway, 0), 80) / strength
     reach = 0.2 if run.pitch > 12 else 0.1
@@ -179,7 +175,7 @@ def _has_mark_shape(contrast: Pixels, run: _Run, mark_mm: int) -> bool:
     rows = _rows_at(run, phases)
     thickness_mm = mark_mm * np.mean(np.median(contrast[rows, run.strip], 0) > 0.4 * strength)
     if thickness_mm > 1.3:
-        return length_mm <= 4.5 and clear_sides == 2
+        return mark_mm >= 10 and length_mm <= 4.5 and clear_sides == 2
     # A letter has other strokes close to each level one, and lines of text are about 5 mm apart.
     apart = np.minimum(phases, 1 - phases) * mark_mm > 1
     beside = contrast[rows[:, apart], max(run.strip - 4, 0) : run.strip + 5]
@@ -205,11 +201,17 @@ def _at_rows(contrast: Pixels, rows: Pixels) -> Pixels:
     return np.asarray(np.maximum(contrast[upper], contrast[upper + 1]), np.float32)
 
 
-def _length_rhythm(at_marks: Pixels, strip: int, lags: tuple[int, ...]) -> list[float]:
-    """How well the marks' lengths repeat after each number of marks, from -1 to 1."""
+def _long_mark_every(contrast: Pixels, run: _Run) -> int | None:
+    """5 for a metric ruler, 4 for one in inches, and None if the marks have no rhythm."""
     reach = round(5 / STRIP_MM)
-    lengths = at_marks[:, max(strip - reach, 0) : strip + reach + 1].sum(1)
+    near = _at_rows(contrast, run.rows)[:, max(run.strip - reach, 0) : run.strip + reach + 1]
+    lengths = near.sum(1)
     changes = lengths - lengths.mean()
-    if changes.std() < 0.08 * lengths.mean():
-        return [0.0] * len(lags)
-    return [float(np.mean(changes[lag:] * changes[:-lag]) / changes.var()) for lag in lags]
+    if changes.std() <= 0.08 * lengths.mean():
+        return None
+    fourth, fifth, eighth, tenth = (
+        np.mean(changes[lag:] * changes[:-lag]) / changes.var() for lag in (4, 5, 8, 10)
+    )
+    if eighth > max(tenth + 0.4, 0.6) and fourth > fifth:
+        return 4
+    return 5 if fifth > 0.5 else None

@@ -2,9 +2,10 @@
 
 from pydantic import BaseModel
 
+from cuspid.dental.analyses import analyses
 from cuspid.dental.geometry import Box, Point
 from cuspid.dental.phrases import Phrases
-from cuspid.dental.report import Finding, ImageReport, Problem
+from cuspid.dental.report import Finding, ImageReport, Measurement, Problem
 from cuspid.reports import chart, overlays
 from cuspid.reports.prose import rationale, worded_image
 from cuspid.vlm.parsing.sections import split_sections
@@ -63,6 +64,7 @@ class CaseImageView(BaseModel):
     """As corrected. Null while the image waits to be read."""
     findings: list[FindingView]
     drawing: Drawing
+    analyses: dict[str, dict[str, Measurement]]
 
 
 class CaseView(BaseModel):
@@ -108,6 +110,7 @@ def _image_view(image: OpenImage, say: Phrases) -> CaseImageView:
     return CaseImageView(
         id=row.id,
         name=row.name,
+        analyses=analyses(report) if report else {},
         width=row.width,
         height=row.height,
         version=look_of(image.setup, image.corrections.masks),

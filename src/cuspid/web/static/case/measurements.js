@@ -1,7 +1,7 @@
 // A cephalogram's measurements against their norms, and the points that can still be added.
 
-import { button, table } from "../lib/controls.js";
-import { h } from "../lib/render.js";
+import { button, select, table } from "../lib/controls.js";
+import { h, redraw } from "../lib/render.js";
 import { phrase, t, vocabulary } from "../lib/words.js";
 
 const FURTHER = {
@@ -12,10 +12,18 @@ const FURTHER = {
 const BASIC_LANDMARKS = 19;
 const BAR_SDS = 3;
 
+/** The named analysis on show, or "" for every measure. It lasts from case to case. */
+let analysis = "";
+
 export const amount = (value, unit) => `${value.toFixed(1)}${phrase(`unit_${unit}`)}`.replace("-", "−");
 
 export function measurementsPanel(store, tools) {
-  const { report, corrections } = store.image;
+  const { report, corrections, analyses } = store.image;
+  const choices = [["", t("All measures")], ...Object.keys(analyses).map((name) => [name, name])];
+  const choose = ({ target }) => {
+    analysis = target.value;
+    redraw();
+  };
   const wanted = { ...FURTHER, [t("the missing landmarks")]: Object.keys(vocabulary.landmarks).slice(0, BASIC_LANDMARKS) };
   const adders = Object.entries(wanted).map(([name, points]) => {
     const missing = points.filter((point) => !(point in report.landmarks));
@@ -31,8 +39,9 @@ export function measurementsPanel(store, tools) {
     report.scale?.plausible === false && h("p.warning", null, t("The scale gives an unlikely size for a head, so the millimetres are in doubt. Set the scale yourself.")),
     store.editable && h("div.row", null, adders),
     "Wits" in report.measurements || !FURTHER.Wits.every((point) => point in report.landmarks) ? null : h("p.warning", null, t("Wits needs the scale.")),
-    h("div.measures", null, table([phrase("measure"), phrase("value"), phrase("norm"), ""], Object.entries(report.measurements).map((pair) => row(pair, report.scale)))),
-    h("p.soft.small", null, t("Drag a landmark, or focus it and use the arrow keys. The band on each bar is the norm's mean ± 1 SD."), " ", store.case.norms),
+    select(choices, analysis in analyses ? analysis : "", { "aria-label": t("Analysis"), onchange: choose }),
+    h("div.measures", null, table([phrase("measure"), phrase("value"), phrase("norm"), ""], Object.entries(analyses[analysis] ?? report.measurements).map((pair) => row(pair, report.scale)))),
+    h("p.soft.small", null, t("Drag a landmark, or focus it and use the arrow keys. The band on each bar is the norm's mean ± 1 SD."), " ", analysis in analyses ? analysis : store.case.norms),
     store.editable && Object.keys(corrections.landmarks).length > 0 && button(t("Reset the landmarks"), () => store.correct((own) => (own.landmarks = {})), ".compact.quiet"),
   ];
 }

@@ -11,6 +11,7 @@ import { caseName } from "../case/details.js";
 import { amount } from "../case/measurements.js";
 import { drawOverlay, layersOf, LINKED_HIGHLIGHTS } from "../case/overlay.js";
 import { imageAddress } from "../case/store.js";
+import { superimposition } from "./superimposition.js";
 
 export default async function comparePage({ ids, onkey }) {
   const cases = await Promise.all(ids.map((id) => get(`/cases/${id}`)));
@@ -49,6 +50,7 @@ export default async function comparePage({ ids, onkey }) {
   onkey((event) => sides[0].viewer.handleKey(event));
 
   const patients = cases.map((own) => own.details.patient.trim().toLowerCase());
+  const dates = cases.map((own) => own.details.date ?? caseName(own));
   return () => h("div.comparison", LINKED_HIGHLIGHTS,
     h("header.bar", null,
       backLink(`#/cases/${ids[0]}`, t("Back")), h("h1.grow", null, t("Two visits")),
@@ -58,7 +60,8 @@ export default async function comparePage({ ids, onkey }) {
     h("div.page", null,
       patients.every(Boolean) && patients[0] !== patients[1] && h("p.warning", null, t("These cases have different patient ids.")),
       cases.some((own) => own.waiting) && h("p.warning", null, t("Wait until the images have been read.")),
-      tables(changes, cases.map((own) => own.details.date ?? caseName(own)))));
+      changes.superimposition && superimposition(changes.superimposition, dates),
+      tables(changes, dates)));
 }
 
 function tables({ findings, measurements }, dates) {
