@@ -16,6 +16,8 @@ from cuspid.reports.chart import ChartCell, tooth_chart
 from cuspid.reports.finding_marks import corners
 
 _SHORT_NAMES = LANDMARKS | FURTHER_LANDMARKS
+_CUSPS = ("UMT", "UPM", "LMT", "LPM")
+"""They lie too close together for a printed label each."""
 _LINES = {
     "plane": (("S", "N"), ("Po", "Or"), ("PNS", "ANS"), ("Go", "Me"), ("Ar", "Go"), ("S", "Ar")),
     "jaw": (("N", "A"), ("N", "B")),
@@ -125,7 +127,11 @@ def landmark_marks(image: ImageReport, size: float) -> list[OverlayMark]:
     for text, (x, y) in points.items():
         dx, dy = _LABEL_AT.get(text, (1.2, 0))
         reach = dx * (0.55 + 0.18 * len(text))
-        marks.append(OverlayMark(text, (x, y), (x + facing * reach * size, y + dy * size)))
+        marks.append(
+            OverlayMark(
+                "" if text in _CUSPS else text, (x, y), (x + facing * reach * size, y + dy * size)
+            )
+        )
     return marks
 
 
