@@ -75,7 +75,7 @@ def _tables(
         for column, name in enumerate(names):
             a, b = first.get(name, False), second.get(name, False)
             if a is not None and b is not None:
-                cells[row, column, 2 * (not a) + (not b)] = 1
+                cells[row, column] = a and b, a and not b, b and not a, not (a or b)
     return names, cells
 
 

@@ -31,7 +31,7 @@ TRUE_FALSE = ["True", "False"]
 
 
 @dataclass(frozen=True)
-class Draft:
+class DraftQuestion:
     question: str
     options: list[str]
     answer: str
@@ -66,7 +66,7 @@ def vqa(unit: Unit) -> Asking:
             _add(unit, draft)
 
 
-def _add(unit: Unit, draft: Draft) -> None:
+def _add(unit: Unit, draft: DraftQuestion) -> None:
     category = "II_Dx-I"
     unit.add(
         draft.question, draft.reason, options=draft.options, answer=draft.answer, category=category
@@ -94,14 +94,16 @@ def _absent(unit: Unit) -> list[str]:
     return _unlike(unit, list(visible))
 
 
-def _choices(unit: Unit) -> Iterator[Draft]:
+def _choices(unit: Unit) -> Iterator[DraftQuestion]:
     truth, rng = unit.truth, unit.rng
     present = _unlike(unit, truth.present)
     for task in present:
         reason, name = f"The photo shows {truth.located(task)}.", name_of(task)
         if len(wrong := list(map(_title, _absent(unit)))) >= 3:
             wrong = [*wrong[:2], NONE if rng.random() < 0.5 else wrong[2]]
-            yield Draft(unit.wording("present"), [_title(task), *wrong], _title(task), reason)
+            yield DraftQuestion(
+                unit.wording("present"), [_title(task), *wrong], _title(task), reason
+            )
         teeth = truth.teeth_with(task)
         if teeth and truth.is_complete(task) and (right := rng.choice(teeth)) in PERMANENT:
             # The nearest teeth are the likeliest to be in view.
@@ -109,24 +111,30 @@ def _choices(unit: Unit) -> Iterator[Draft]:
             near = sorted(arch, key=lambda n: abs(arch.index(n) - arch.index(right)))
             if len(others := [n for n in near if n not in teeth][:6]) >= 3:
                 options = [f"Tooth {n}" for n in (right, *rng.sample(others, 3))]
-                yield Draft(unit.wording("choose_tooth", name=name), options, options[0], reason)
+                yield DraftQuestion(
+                    unit.wording("choose_tooth", name=name), options, options[0], reason
+                )
             if task != "missing_tooth" and conditions()[task].family == "dis":
                 lowest = max(len(teeth) - rng.randrange(4), 0)
                 counts = [str(n) for n in range(lowest, lowest + 4)]
-                yield Draft(unit.wording("how_many", name=name), counts, str(len(teeth)), reason)
+                yield DraftQuestion(
+                    unit.wording("how_many", name=name), counts, str(len(teeth)), reason
+                )
     absent = _absent(unit)
     if len(present) >= 3 and absent:
         options = [_title(task) for task in (absent[0], *present[:3])]
-        yield Draft(unit.wording("lacking"), options, options[0], "The other three are visible.")
+        yield DraftQuestion(
+            unit.wording("lacking"), options, options[0], "The other three are visible."
+        )
     if truth.item.notes is not None and len(absent) >= 3:
         reason = f"The photo shows no {listed((conditions()[t].en for t in absent[:3]), 'or')}."
-        yield Draft(unit.wording("present"), [*map(_title, absent[:3]), NONE], NONE, reason)
+        yield DraftQuestion(unit.wording("present"), [*map(_title, absent[:3]), NONE], NONE, reason)
     if view := templates()["view_options"].get(truth.item.view):
         views = list(dict.fromkeys(templates()["view_options"].values()))
-        yield Draft(unit.wording("view"), views, view, truth.opening)
+        yield DraftQuestion(unit.wording("view"), views, view, truth.opening)
 
 
-def _statements(unit: Unit, count: int) -> list[Draft]:
+def _statements(unit: Unit, count: int) -> list[DraftQuestion]:
     """Without meta-labels, a condition is asked of as many images that have it as lack it.
 
     Otherwise a source that rules little out would make questions that need no photo.
@@ -149,13 +157,13 @@ def _statements(unit: Unit, count: int) -> list[Draft]:
         has = f"The photo shows {name_of(task)}{place}."
         lacks = f"The photo shows no {conditions()[task].en}."
         text = f"True or false: {has if is_there == key else lacks}"
-        drafts.append(Draft(text, TRUE_FALSE, str(key), has if is_there else lacks))
+        drafts.append(DraftQuestion(text, TRUE_FALSE, str(key), has if is_there else lacks))
     return drafts
 
 
-def _checked(unit: Unit, row: Any) -> Draft:
+def _checked(unit: Unit, row: Any) -> DraftQuestion:
     try:
-        draft = TypeAdapter(Draft).validate_python(row)
+        draft = TypeAdapter(DraftQuestion).validate_python(row)
     except ValidationError:
         raise RejectedError("malformed") from None
     truth, whole = unit.truth, " ; ".join([draft.question, *draft.options])
@@ -173,7 +181,7 @@ def _checked(unit: Unit, row: Any) -> Draft:
     elif len(draft.options) == 4 and " not " not in draft.question.lower():
         named = {m.task for m in mentions_in(draft.answer) if m.polarity == "present"}
         require(not named.intersection(truth.absent), "wrong_answer")
-    return Draft(
+    return DraftQuestion(
         draft.question,
         TRUE_FALSE if len(draft.options) == 2 else draft.options,
         draft.answer,

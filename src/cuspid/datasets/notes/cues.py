@@ -7,7 +7,7 @@ from typing import Literal
 from cuspid.datasets.notes.lexicon import conditions_that_are, kinds_of
 from cuspid.datasets.notes.senses import has_doubtful_crown, settled
 from cuspid.datasets.notes.statements import Statement
-from cuspid.datasets.notes.tokens import Token
+from cuspid.datasets.notes.tokens import NoteToken
 
 Stance = Literal["present", "doubted", "denied", "mentioned"]
 """What is only `mentioned`, as a risk, a plan or a past illness, is neither present nor absent."""
@@ -21,7 +21,7 @@ _SPREADING = ("deny", "doubt", "risk", "plan", "past", "weigh")
 class Said:
     """One finding of a statement, with the cues that bear on it."""
 
-    token: Token
+    token: NoteToken
     cues: list[str] = field(default_factory=list)
 
     @property
@@ -42,7 +42,7 @@ class Said:
 
 
 @dataclass
-class Clause:
+class NoteClause:
     """A statement, with what it says of each finding."""
 
     statement: Statement
@@ -67,7 +67,7 @@ class Clause:
             said.cues += cues
 
 
-def clauses_of(statements: list[Statement]) -> list[Clause]:
+def clauses_of(statements: list[Statement]) -> list[NoteClause]:
     joints = [statement.joint for statement in statements[1:]]
     clauses = [
         _clause(statement, explained=joint == "cause")
@@ -88,7 +88,7 @@ def clauses_of(statements: list[Statement]) -> list[Clause]:
     return clauses
 
 
-def _clause(statement: Statement, *, explained: bool) -> Clause:
+def _clause(statement: Statement, *, explained: bool) -> NoteClause:
     """`explained` says that a cause follows, as in "the stain may be due to caries"."""
     tokens = list(settled(statement))
     findings = {token.start for token in statement.findings}
@@ -98,7 +98,7 @@ def _clause(statement: Statement, *, explained: bool) -> Clause:
         for n, token in enumerate(tokens)
         if token.start in findings and token.kind not in silent
     }
-    clause = Clause(statement, list(said.values()))
+    clause = NoteClause(statement, list(said.values()))
     for n, token in enumerate(tokens):
         dangles = explained and token.kind in ("deny", "doubt", "doubt_either")
         if dangles and all(own.kind in ("plain", "verb") for own in tokens[n + 1 :]):
@@ -117,7 +117,9 @@ def _clause(statement: Statement, *, explained: bool) -> Clause:
     return clause
 
 
-def _apply_cue(clause: Clause, tokens: list[Token], said: dict[int, Said], place: int) -> None:
+def _apply_cue(
+    clause: NoteClause, tokens: list[NoteToken], said: dict[int, Said], place: int
+) -> None:
     kind = tokens[place].kind
     cue = "doubt" if kind == "query" else kind.partition("_")[0]
     if kind == "doubt" and clause.leading == ["deny"] and any(n < place for n in said):
@@ -134,14 +136,14 @@ def _apply_cue(clause: Clause, tokens: list[Token], said: dict[int, Said], place
         clause.loose.append(cue)
 
 
-def _is_about_a_detail(tokens: list[Token], place: int) -> bool:
+def _is_about_a_detail(tokens: list[NoteToken], place: int) -> bool:
     """As in "not deep" or "possibly into the pulp"."""
     details = kinds_of("parts") - {"tooth"} | {"grade"}
     forward = tokens[place].kind in ("deny", "doubt", "doubt_either")
     return forward and any(token.kind in details for token in tokens[place + 1 : place + 5])
 
 
-def _targets(tokens: list[Token], said: dict[int, Said], place: int) -> list[Said]:
+def _targets(tokens: list[NoteToken], said: dict[int, Said], place: int) -> list[Said]:
     """The findings of its own statement that a cue bears on."""
     kind, later = tokens[place].kind, [own for n, own in said.items() if n > place]
     ahead = _up_to_a_condition(later)
@@ -177,9 +179,9 @@ def _up_to_a_condition(findings: list[Said]) -> list[Said]:
     return findings[:end]
 
 
-def _apply_loose_cues(clauses: list[Clause]) -> None:
+def _apply_loose_cues(clauses: list[NoteClause]) -> None:
     """A statement without a finding speaks of the one before, as in "caries 36, not 37"."""
-    before: Clause | None = None
+    before: NoteClause | None = None
     for clause, following in zip_longest(clauses, clauses[1:]):
         statement = clause.statement
         if clause.said:
@@ -202,7 +204,7 @@ def _apply_loose_cues(clauses: list[Clause]) -> None:
             clause.loose, statement.teeth = [], []
 
 
-def _repeat(before: Clause, clause: Clause) -> None:
+def _repeat(before: NoteClause, clause: NoteClause) -> None:
     """Say the earlier findings of these teeth too, or the opposite of them."""
     statement, cues = clause.statement, clause.loose
     if statement.link == "except":
@@ -222,7 +224,7 @@ def _opens_with_teeth(statement: Statement) -> bool:
     return statement.teeth_first and not statement.borrowed
 
 
-def _is_sentence(clause: Clause) -> bool:
+def _is_sentence(clause: NoteClause) -> bool:
     """Whether it starts afresh, as "the gums are red" and "36 has caries" do."""
     statement = clause.statement
     first = clause.said[0].token.start if clause.said else statement.tokens[-1].end
@@ -234,13 +236,13 @@ def _is_sentence(clause: Clause) -> bool:
     )
 
 
-def _is_bare(clause: Clause) -> bool:
+def _is_bare(clause: NoteClause) -> bool:
     """A name in a list, with no teeth, place, grade or verb of its own."""
     extra = kinds_of("regions") | {"teeth", "grade", "verb", "affirm", "healthy", "fine"}
     return not clause.statement.has(extra)
 
 
-def _closing_links(clauses: list[Clause]) -> list[str]:
+def _closing_links(clauses: list[NoteClause]) -> list[str]:
     """For each clause, the "and" or "or" that ends the list that it is in; blank if none does."""
     closing, links = "", []
     for clause in reversed(clauses):
@@ -255,7 +257,7 @@ def _closing_links(clauses: list[Clause]) -> list[str]:
     return links[::-1]
 
 
-def _spread_forward(clauses: list[Clause]) -> None:
+def _spread_forward(clauses: list[NoteClause]) -> None:
     """Let "no A, B or C" deny all three."""
     carried: list[str] = []
     for (before, clause), closing in zip(
@@ -268,7 +270,7 @@ def _spread_forward(clauses: list[Clause]) -> None:
         carried = carried if cues else []
 
 
-def _carried(cues: list[str], before: Clause, clause: Clause, closing: str) -> list[str]:
+def _carried(cues: list[str], before: NoteClause, clause: NoteClause, closing: str) -> list[str]:
     statement = clause.statement
     if statement.joint in ("or", "cause", "relative") and not _opens_with_teeth(statement):
         return cues if statement.joint != "relative" or cues == ["deny"] else []
@@ -289,7 +291,7 @@ def _carried(cues: list[str], before: Clause, clause: Clause, closing: str) -> l
     return unclear if _is_bare(clause) and before.conditions else []
 
 
-def _spread_back(clauses: list[Clause]) -> None:
+def _spread_back(clauses: list[NoteClause]) -> None:
     """Let "A and B not seen" deny both, and "A or B" doubt both."""
     reaching: list[str] = []
     for clause, before in pairwise(reversed(clauses)):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cuspid.datasets.notes.cues import Clause, Stance, clauses_of
+from cuspid.datasets.notes.cues import NoteClause, Stance, clauses_of
 from cuspid.datasets.notes.lexicon import kinds_of
 from cuspid.datasets.notes.statements import statements_in
 from cuspid.datasets.notes.tokens import tokens_in
@@ -46,7 +46,7 @@ def read_note(text: str, notation: Notation = "fdi", *, overall: bool = False) -
     return meaning
 
 
-def _findings(clause: Clause) -> Iterator[NotedFinding]:
+def _findings(clause: NoteClause) -> Iterator[NotedFinding]:
     statement = clause.statement
     teeth = {fdi for token in statement.teeth for fdi in token.teeth} - clause.excepted
     region = statement.has(kinds_of("regions") - {"everywhere"} | {"grade", "follows"})
@@ -59,7 +59,7 @@ def _findings(clause: Clause) -> Iterator[NotedFinding]:
             yield NotedFinding(str(said.token.task), tooth, stance, said.token.answer, local)
 
 
-def _calls_healthy(clauses: list[Clause]) -> bool:
+def _calls_healthy(clauses: list[NoteClause]) -> bool:
     """Whether one statement says so of no particular place, or of the teeth and the gums."""
     places = kinds_of("regions") - {"everywhere"} | kinds_of("parts") - {"tooth"}
     for before, clause in zip([None, *clauses], clauses, strict=False):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cuspid.datasets.notes.lexicon import Sense, conditions_that_are
 from cuspid.datasets.notes.statements import Statement
-from cuspid.datasets.notes.tokens import Token
+from cuspid.datasets.notes.tokens import NoteToken
 
 _CAN_COME_OFF = {"fillings", "prosthetic_crown", "prosthetic_bridge", "veneer_or_inlay"}
 _CAN_COME_OFF |= {"orthodontic_brace", "invisible_orthodontic_attachment"}
@@ -13,13 +13,13 @@ _STATES_OF_WORK = {"tooth_fracture", "tooth_wear", "tooth_discoloration"}
 """In "fractured filling", it is the filling that is fractured."""
 
 
-def settled(statement: Statement) -> Iterator[Token]:
+def settled(statement: Statement) -> Iterator[NoteToken]:
     """The tokens, each in the sense that the rest of the statement leaves to it."""
     for token in statement.tokens:
         yield replace(token, sense=_sense_in(statement, token))
 
 
-def _sense_in(statement: Statement, token: Token) -> Sense:
+def _sense_in(statement: Statement, token: NoteToken) -> Sense:
     sense, tasks = token.sense, statement.tasks
     other_work = tasks & conditions_that_are("treatments") - {"root_canal_therapy", "fillings"}
     of_a_part = statement.has(["gums", "soft_tissue", "tissue", "bone"])

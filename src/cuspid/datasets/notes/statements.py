@@ -6,7 +6,7 @@ from functools import cache
 from itertools import groupby, pairwise
 
 from cuspid.datasets.notes.lexicon import Sense, conditions_that_are, kinds_of
-from cuspid.datasets.notes.tokens import Token
+from cuspid.datasets.notes.tokens import NoteToken
 
 MAX_PHRASE = 150
 """Words and teeth with no comma or other link between them. A longer phrase is not read."""
@@ -26,10 +26,10 @@ class Statement:
 
     joint: str
     """What joins it to the statement before: a kind under `links`, `comma`, or `none`."""
-    tokens: list[Token]
-    teeth: list[Token] = field(init=False)
+    tokens: list[NoteToken]
+    teeth: list[NoteToken] = field(init=False)
     """Its own, and then those that it is given."""
-    findings: list[Token] = field(init=False)
+    findings: list[NoteToken] = field(init=False)
     kinds: frozenset[str] = field(init=False)
     tasks: frozenset[str] = field(init=False)
     borrowed: bool = False
@@ -70,15 +70,15 @@ def _finding_kinds() -> frozenset[str]:
     return kinds_of("findings") | _TOPICS | {"unknown"}
 
 
-def _is_finding(token: Token) -> bool:
+def _is_finding(token: NoteToken) -> bool:
     return token.kind in _finding_kinds() or bool(token.task or token.sense.alone)
 
 
-def _is_vague(token: Token) -> bool:
+def _is_vague(token: NoteToken) -> bool:
     return not token.task and token.kind not in ("healthy", "fine", "other")
 
 
-def statements_in(tokens: list[Token]) -> list[Statement]:
+def statements_in(tokens: list[NoteToken]) -> list[Statement]:
     phrases = list(_phrases(tokens))
     statements = []
     for place, phrase in enumerate(phrases):
@@ -90,9 +90,9 @@ def statements_in(tokens: list[Token]) -> list[Statement]:
     return statements
 
 
-def _phrases(tokens: list[Token]) -> Iterator[Statement]:
+def _phrases(tokens: list[NoteToken]) -> Iterator[Statement]:
     """Between links. Of several links in a row, as in ", and", the last counts, or a full stop."""
-    joint, own = "stop", list[Token]()
+    joint, own = "stop", list[NoteToken]()
     links = (kinds_of("links") | {"comma"}) - {"beside_after"}
     for place, token in enumerate(tokens):
         kind = token.kind
@@ -113,13 +113,13 @@ def _phrases(tokens: list[Token]) -> Iterator[Statement]:
         yield _phrase(joint, own)
 
 
-def _phrase(joint: str, tokens: list[Token]) -> Statement:
+def _phrase(joint: str, tokens: list[NoteToken]) -> Statement:
     if len(tokens) > MAX_PHRASE:
-        tokens = [Token(Sense("unknown"), tokens[0].start, tokens[-1].end)]
+        tokens = [NoteToken(Sense("unknown"), tokens[0].start, tokens[-1].end)]
     return Statement(joint, tokens)
 
 
-def _in_context(phrase: Statement, phrases: list[Statement], place: int) -> list[Token]:
+def _in_context(phrase: Statement, phrases: list[Statement], place: int) -> list[NoteToken]:
     """Settle words such as "swollen" by the part that is named in their phrase, or else nearby."""
     sources = [phrase]
     if place + 1 < len(phrases) and phrases[place + 1].link == "and":
@@ -142,7 +142,7 @@ def _parts_named(phrase: Statement) -> set[str]:
     return parts | {"gums"} if phrase.tasks & _OF_THE_GUMS else parts
 
 
-def _without_neighbours(link: str, tokens: list[Token]) -> list[Token]:
+def _without_neighbours(link: str, tokens: list[NoteToken]) -> list[NoteToken]:
     """Drop the 35 of "靠近35的36龋坏" and of "与35相邻的36龋坏": it only says where 36 is."""
     kinds = [token.kind for token in tokens]
     if "beside_after" in kinds:
@@ -156,7 +156,7 @@ def _without_neighbours(link: str, tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def _parts(tokens: list[Token]) -> Iterator[list[Token]]:
+def _parts(tokens: list[NoteToken]) -> Iterator[list[NoteToken]]:
     """Cut a phrase such as "36 caries 46 filling" between its pairs of teeth and findings."""
     start = 0
     for end in [*sorted({*_cuts_between_pairs(tokens), *_cuts_at_cues(tokens)}), len(tokens)]:
@@ -164,7 +164,7 @@ def _parts(tokens: list[Token]) -> Iterator[list[Token]]:
         start = end
 
 
-def _cuts_between_pairs(tokens: list[Token]) -> Iterator[int]:
+def _cuts_between_pairs(tokens: list[NoteToken]) -> Iterator[int]:
     places = [n for n, token in enumerate(tokens) if token.kind == "teeth" or _is_finding(token)]
     runs = [list(run) for _, run in groupby(places, lambda n: tokens[n].kind == "teeth")]
     if len(runs) < 3:
@@ -184,7 +184,7 @@ def _cuts_between_pairs(tokens: list[Token]) -> Iterator[int]:
         yield _cut(tokens, runs[n - 1][-1], runs[n][0], teeth_first=not teeth_first)
 
 
-def _turning_point(tokens: list[Token], runs: list[list[int]]) -> tuple[int, int]:
+def _turning_point(tokens: list[NoteToken], runs: list[list[int]]) -> tuple[int, int]:
     """The run that two pairs share, and the place in it where the first pair ends."""
     for turn in range(1, len(runs), 2):
         firm = [
@@ -198,7 +198,7 @@ def _turning_point(tokens: list[Token], runs: list[list[int]]) -> tuple[int, int
     return len(runs), 0
 
 
-def _cut(tokens: list[Token], last: int, first: int, *, teeth_first: bool) -> int:
+def _cut(tokens: list[NoteToken], last: int, first: int, *, teeth_first: bool) -> int:
     """Between two pairs: after the cues that look back, and before those that look ahead."""
     cut = last + 1
     for n in range(last + 1, first):
@@ -209,7 +209,7 @@ def _cut(tokens: list[Token], last: int, first: int, *, teeth_first: bool) -> in
     return cut
 
 
-def _cuts_at_cues(tokens: list[Token]) -> Iterator[int]:
+def _cuts_at_cues(tokens: list[NoteToken]) -> Iterator[int]:
     """Between the teeth of "caries 36 not 37" and "caries 36 possibly 37"."""
     telling = [(n, token) for n, token in enumerate(tokens) if token.kind not in _SILENT]
     for (_, before), (n, cue), (_, after) in zip(telling, telling[1:], telling[2:], strict=False):

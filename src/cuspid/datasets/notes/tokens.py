@@ -30,7 +30,7 @@ _MAX_ATOMS = 12
 
 
 @dataclass(frozen=True)
-class Token:
+class NoteToken:
     sense: Sense
     start: int
     end: int
@@ -48,10 +48,10 @@ class Token:
         return self.sense.task
 
 
-def tokens_in(text: str, notation: Notation) -> list[Token]:
+def tokens_in(text: str, notation: Notation) -> list[NoteToken]:
     lower = folded(text)
     fixed = [*_classes(lower), *_points(lower)]
-    fixed += (Token(Sense("stop"), *match.span()) for match in re.finditer(r"[\r\n]+", lower))
+    fixed += (NoteToken(Sense("stop"), *match.span()) for match in re.finditer(r"[\r\n]+", lower))
     blanked = list(text)
     for token in fixed:
         blanked[token.start : token.end] = ";" * (token.end - token.start)
@@ -59,8 +59,8 @@ def tokens_in(text: str, notation: Notation) -> list[Token]:
         kind = "grade" if number.teeth is None else "teeth"
         if lower[number.start : number.end] == "0":  # "caries 0"
             kind = "deny_after"
-        fixed.append(Token(Sense(kind), number.start, number.end, number.teeth or ()))
-    tokens: list[Token] = []
+        fixed.append(NoteToken(Sense(kind), number.start, number.end, number.teeth or ()))
+    tokens: list[NoteToken] = []
     end = 0
     for token in sorted(fixed, key=lambda token: token.start):
         tokens += [*_words(lower, end, token.start), token]
@@ -68,27 +68,27 @@ def tokens_in(text: str, notation: Notation) -> list[Token]:
     return tokens + _words(lower, end, len(lower))
 
 
-def _points(text: str) -> Iterator[Token]:
+def _points(text: str) -> Iterator[NoteToken]:
     """The numbers of a list that starts with "1."."""
     if _FIRST_POINT.match(text):
         expected = 1
         for match in _POINT.finditer(text):
             if str(expected) in match[0]:
                 expected += 1
-                yield Token(Sense("stop"), *match.span())
+                yield NoteToken(Sense("stop"), *match.span())
 
 
-def _classes(text: str) -> Iterator[Token]:
+def _classes(text: str) -> Iterator[NoteToken]:
     """A bare "class II" is Angle's, unless its statement shows that it is a cavity's."""
     for match in (match for pattern in _CLASSES for match in pattern.finditer(text)):
         answer = next(key for key, forms in _NUMERALS.items() if match["numeral"] in forms.split())
         named = match["of"] or match["after"]
         task = _CLASS_TASKS.get(named or "", "angles_classification")
         sense = Sense("condition", task) if named else Sense("class", task)
-        yield Token(sense, *match.span(), answer=answer)
+        yield NoteToken(sense, *match.span(), answer=answer)
 
 
-def _words(text: str, start: int, end: int) -> list[Token]:
+def _words(text: str, start: int, end: int) -> list[NoteToken]:
     """The reading with the fewest unknown words, and then with the fewest phrases.
 
     Chinese has no spaces to go by, and the longest first phrase may leave nonsense behind it.
@@ -107,11 +107,11 @@ def _words(text: str, start: int, end: int) -> list[Token]:
         prices = [(costs[n][0] + (own.kind == "unknown"), costs[n][1] + 1) for n, own in options]
         costs[first] = min(prices)
         choices[first] = options[prices.index(costs[first])]
-    tokens: list[Token] = []
+    tokens: list[NoteToken] = []
     first = 0
     while first < len(atoms):
         following, sense = choices[first]
-        tokens.append(Token(sense, atoms[first].start(), atoms[following - 1].end()))
+        tokens.append(NoteToken(sense, atoms[first].start(), atoms[following - 1].end()))
         first = following
     return tokens
 

@@ -5,11 +5,11 @@ from difflib import get_close_matches
 from itertools import zip_longest
 from typing import NamedTuple
 
-from cuspid.datasets.notes.cues import Clause, Stance
+from cuspid.datasets.notes.cues import NoteClause, Stance
 from cuspid.datasets.notes.lexicon import kinds_of, lexicon, packaged
 from cuspid.datasets.notes.senses import has_doubtful_crown
 from cuspid.datasets.notes.statements import Statement
-from cuspid.datasets.notes.tokens import Token
+from cuspid.datasets.notes.tokens import NoteToken
 from cuspid.dental.conditions import Language
 from cuspid.dental.teeth import Notation, to_notation
 
@@ -37,7 +37,7 @@ class Unread(NamedTuple):
 
 
 def unread_parts(
-    text: str, clauses: list[Clause], notation: Notation, *, any_seen: bool
+    text: str, clauses: list[NoteClause], notation: Notation, *, any_seen: bool
 ) -> Iterator[Unread]:
     """`any_seen` says that the note has a finding that is present or doubted."""
     described = False
@@ -53,7 +53,7 @@ def unread_parts(
             yield Unread(words, reason, _quoted(text, tokens))
 
 
-def _quoted(text: str, tokens: list[Token]) -> str:
+def _quoted(text: str, tokens: list[NoteToken]) -> str:
     """The first of the tokens, and those that follow it without another between them."""
     if not tokens:
         return ""
@@ -65,15 +65,17 @@ def _quoted(text: str, tokens: list[Token]) -> str:
 
 
 def _faults(
-    clause: Clause, notation: Notation, *, described: bool, any_seen: bool
-) -> Iterator[tuple[str, list[Token]]]:
+    clause: NoteClause, notation: Notation, *, described: bool, any_seen: bool
+) -> Iterator[tuple[str, list[NoteToken]]]:
     """Why a statement is not fully understood, with the tokens at fault. The gravest comes first.
 
     `described` says that it names a condition, or goes on about one.
     """
     statement = clause.statement
 
-    def tokens(*kinds: str, stances: tuple[Stance, ...] = ("present", "doubted")) -> list[Token]:
+    def tokens(
+        *kinds: str, stances: tuple[Stance, ...] = ("present", "doubted")
+    ) -> list[NoteToken]:
         return [
             own.token for own in clause.said if own.token.kind in kinds and own.stance in stances
         ]
@@ -117,7 +119,7 @@ def _sets_the_scene(statement: Statement) -> bool:
     )
 
 
-def _says_too_little(clause: Clause, *, described: bool, any_seen: bool) -> bool:
+def _says_too_little(clause: NoteClause, *, described: bool, any_seen: bool) -> bool:
     """For a statement without a finding: whether it hints at one, as "high upper canine" does."""
     statement = clause.statement
     if statement.teeth:

@@ -60,10 +60,9 @@ def _answer(task: str, report: Report, say: Phrases) -> list[str]:
 def _seen(report: Report, say: Phrases) -> list[str]:
     lines = list(report.warnings)
     for image in report.images:
-        facts = [
-            say(f"view_{image.view}"),
-            *[say("teeth_count", count=len(image.teeth))] * bool(image.teeth),
-        ]
+        facts = [say(f"view_{image.view}")]
+        if image.teeth:
+            facts.append(say("teeth_count", count=len(image.teeth)))
         facts += [
             f"{n} {m.value:.1f}{say(f'unit_{m.unit}')}" for n, m in image.measurements.items()
         ]
