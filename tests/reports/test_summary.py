@@ -114,6 +114,11 @@ def test_a_yes_below_even_odds_is_only_suspected():
     assert line == "Caries-like lesion: Suspected · 17"
 
 
+def test_what_is_only_uncertain_shares_a_line_and_keeps_its_place():
+    photo = image("upper", found("caries", "uncertain"), found("fillings", "uncertain", "16"))
+    assert lines(photo)[1] == "Uncertain: caries-like lesion (upper occlusal photo), fillings (16)"
+
+
 def test_a_note_stays_with_its_own_answer():
     denied = image("upper", found("caries", "no", source="dentist", note="Stain only."))
     other = image("lower", found("caries", "yes", note="Deep.", accepted=True))

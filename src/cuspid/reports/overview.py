@@ -174,7 +174,7 @@ def _has_row(item: SummaryItem) -> bool:
 
 def _in_doubt(item: SummaryItem, say: Phrases) -> str:
     name = say.task(item.task, diagnosed=item.diagnosed)
-    where = wording.sites(item, say)
+    where = wording.sites(item, say) or wording.location(item, say)
     if is_per_side(item.task):
         where = say(f"side_{item.side}") if item.side else wording.views(item.seen_on, say)
     return wording.bracketed(name, [where, *wording.remarks(item, say)], say)
