@@ -14,14 +14,27 @@ from cuspid.dental.views import view_named_in
 from cuspid.evaluation.suites.dentvlm.files import load_benchmark
 from cuspid.vlm.parsing.answers import parse_answer
 
-# C6 is "plaque or calculus", and C4 any gingival inflammation: the nearest that MetaDent has.
+# One condition stands for each class. C6 is "plaque or calculus", C4 any gingival
+# inflammation, and C14 any malalignment: the nearest that MetaDent has.
 CLASSES = {
     "C1": "caries",
+    "C2": "tooth_fracture",
+    "C3": "tooth_wear",
     "C4": "gingivitis",
+    "C5": "gingival_recession",
     "C6": "calculus",
     "C7": "tooth_discoloration",
     "C8": "missing_tooth",
+    "C9": "residual_root",
+    "C10": "fillings",
+    "C11": "prosthetic_crown",
+    "C12": "removable_denture",
+    "C13": "dental_spacing",
+    "C14": "dental_crowding",
+    "C15": "orthodontic_brace",
+    "C16": "invisible_orthodontic_attachment",
     "C17": "oral_ulcer",
+    "C18": "oral_wound",
 }
 Rows = dict[Path, dict[str, str]]
 
