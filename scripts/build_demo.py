@@ -1,19 +1,21 @@
 """Builds the demo case: each image is the mean of many training radiographs.
 
-Usage: python scripts/build_demo.py TEETH_DATASET LANDMARK_DATASET
+Usage: python scripts/build_demo.py TEETH_DATASET LANDMARK_DATASET TREATMENTS_DATASET...
 
 The images are warped onto their mean teeth or landmarks, then drawn towards the running average
-by optical flow, which keeps the anatomy sharp without favouring any one patient.
+by optical flow, which keeps the anatomy sharp without favouring any one patient. Treated teeth and
+braces are left out of the panoramic's mean, as most first molars are filled.
 """
 
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import cv2
 import numpy as np
 from scipy.interpolate import RBFInterpolator
 
-from cuspid.datasets.format import Dataset, Item, load_dataset
+from cuspid.datasets.format import Dataset, Item, Label, load_dataset
 from cuspid.dental.cephalometry import LANDMARKS
 from cuspid.dental.teeth import PERMANENT
 from cuspid.imaging.load import load_image
@@ -22,6 +24,7 @@ from cuspid.specialists.frames import Array
 
 MIN_IMAGES = 100
 PANORAMIC_WH = (1400, 700)
+TREATMENTS = ("fillings", "prosthetic_crown", "root_canal_therapy")
 
 
 def tooth_points(item: Item) -> Array | None:
@@ -39,7 +42,22 @@ def tooth_points(item: Item) -> Array | None:
     return np.array(points) * PANORAMIC_WH / (item.width, item.height)
 
 
-def average(images: list[Array], shapes: list[Array], hold_corners: bool) -> Array:
+def untreated(item: Item, labels: list[Label]) -> Array:
+    """How much each pixel of the demo's canvas counts: nearly nothing on a treated tooth."""
+    weight = np.ones(PANORAMIC_WH[::-1], np.float32)
+    braces = any(label.condition == "orthodontic_brace" for label in labels)
+    for label in item.labels if braces else [a for a in labels if a.condition in TREATMENTS]:
+        corners = np.reshape(label.box, (2, 2)) * PANORAMIC_WH / (item.width, item.height)
+        cv2.rectangle(weight, *corners.astype(int).tolist(), (0.001,), -1)
+    return cv2.GaussianBlur(cv2.erode(weight, np.ones((9, 9))), (0, 0), 5)
+
+
+def average(
+    images: list[Array],
+    weights: list[Array],
+    shapes: list[Array],
+    hold_corners: bool,
+) -> Array:
     if len(images) < MIN_IMAGES:
         sys.exit(f"An average needs {MIN_IMAGES} images; only {len(images)} qualify.")
     height, width = images[0].shape
@@ -48,21 +66,27 @@ def average(images: list[Array], shapes: list[Array], hold_corners: bool) -> Arr
     pixels = np.stack(np.meshgrid(range(width), range(height)), -1).astype(np.float32)
     coarse = cv2.resize(pixels, (width // 10, height // 10))
     warped = []
-    for image, shape in zip(images, shapes, strict=True):
+    for image, weight, shape in zip(images, weights, shapes, strict=True):
         spline = RBFInterpolator(
             mean_shape, np.vstack([shape, corners]) - mean_shape, smoothing=200
         )
         shift = spline(coarse.reshape(-1, 2)).reshape(coarse.shape).astype(np.float32)
-        warped.append(remap(image, pixels + cv2.resize(shift, (width, height))))
+        sources = pixels + cv2.resize(shift, (width, height))
+        warped.append((remap(image, sources), remap(weight, sources)))
 
     flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
-    mean = np.mean(warped, 0)
+    mean = np.mean([image for image, _ in warped], 0)
     for _ in range(3):
-        target, total = detail(mean), np.zeros_like(mean)
-        for image in warped:
+        target, total, count = detail(mean), np.zeros_like(mean), np.zeros_like(mean)
+        for image, weight in warped:
             shift = cv2.GaussianBlur(flow.calc(target, detail(image), None), (0, 0), 4)
-            total += remap(image, pixels + shift)
-        mean = total / len(warped)
+            moved = remap(weight, pixels + shift)
+            if weight.min() < 1:  # a patient with treated teeth may have unlabelled fillings too
+                brighter = remap(detail(image), pixels + shift).astype(np.float32) - target
+                moved /= 1 + (cv2.GaussianBlur(brighter, (0, 0), 2).clip(0) / 12) ** 2
+            total += remap(image, pixels + shift) * moved
+            count += moved
+        mean = total / count
     sharp = mean + 1.1 * (mean - cv2.GaussianBlur(mean, (0, 0), 6))
     low, high = np.percentile(sharp, [0.2, 99.9])
     return np.clip((sharp - low) / (high - low) * 240, 0, 255).astype(np.uint8)
@@ -90,21 +114,32 @@ def save(name: str, image: Array, count: int) -> None:
     print(f"{name}: {label}")
 
 
-def main(teeth: Dataset, heads: Dataset) -> None:
+def main(teeth: Dataset, heads: Dataset, *treatments: Dataset) -> None:
     pairs = [(item, tooth_points(item)) for item in teeth.items if item.split == "train"]
     complete = [(item, points) for item, points in pairs if points is not None]
     images = [
         cv2.resize(grey(teeth, item), PANORAMIC_WH, interpolation=cv2.INTER_CUBIC)
         for item, _ in complete
     ]
-    mean = average(images, [points for _, points in complete], hold_corners=True)
+    labels = defaultdict(list)
+    for dataset in treatments:
+        for item in dataset.items:
+            labels[dataset.path_of(item)] += item.labels
+    weights = [untreated(item, labels[teeth.path_of(item)]) for item, _ in complete]
+    mean = average(images, weights, [points for _, points in complete], hold_corners=True)
     save("synthetic-panoramic.jpg", mean, len(images))
 
     items = [i for i in heads.items if i.split == "train" and i.pixel_mm == DEMO_PIXEL_MM]
     shapes = [np.array([item.landmarks[name] for name in LANDMARKS]) for item in items]
-    mean = average([grey(heads, item) for item in items], shapes, hold_corners=False)
+    images = [grey(heads, item) for item in items]
+    mean = average(
+        images,
+        [np.ones(own.shape, np.float32) for own in images],
+        shapes,
+        hold_corners=False,
+    )
     save("synthetic-cephalogram.jpg", mean[90:-25, 20:-20].copy(), len(items))
 
 
 if __name__ == "__main__":
-    main(*(load_dataset(Path(folder)) for folder in sys.argv[1:3]))
+    main(*(load_dataset(Path(folder)) for folder in sys.argv[1:]))

@@ -28,7 +28,7 @@ from cuspid.reading.tooth_landmarks import (
     named_points,
     tooth_landmarks,
 )
-from cuspid.specialists.runtime import Specialists
+from cuspid.specialists.registry import Specialists
 
 LABELS = Path(__file__).parents[1] / "labels" / "cephalogram-teeth.csv"
 PIXEL_MM = 0.2

@@ -7,22 +7,27 @@ sets=$work/datasets
 here=$(dirname "$0")
 labels=$here/../labels
 
+bring() {  # exit 1 means that a few rows were left out, and are listed
+    cuspid data import "$data/$1" --out "$sets/$1" --view photo --labelled-by "its publishers" \
+        "${@:2}" || [ $? = 1 ]
+}
+
 import_all() {
     bash "$here/import_public_sets.sh" "$data" "$sets" --loose
+    bring crooked --mirrored --map overbite=deep_overbite --licence "CC BY 4.0 (as uploaded)" \
+        --source "Roboflow dental-mate/crooked-detection"
+    bring dentalai --map crack=tooth_fracture --licence "CC BY 4.0 (as uploaded)" \
+        --source "DentalAI, Kaggle pawanvalluri/dental-segmentation"
+    bring phone_teeth --notation fdi --licence "not seen" \
+        --source "Roboflow minkyu/tooth-detection-myvcg"
+    python "$here/import_model_labels.py" "$data" "$sets"
     cuspid data import "$labels/panoramic-dentition.csv" --name dentition --out "$sets/dentition" \
-        --images "$data" --view panoramic --turned \
+        --images "$data" --view panoramic --turned --model-labelled \
         --source "images of UFBA-425 (Budagam et al.), Mendeley Data c4hhrkxytw, Kaggle imtkaggleteam/dental-radiography and DC1000 (Wang et al.)" \
         --labelled-by "model-labelled, in labels/panoramic-dentition.csv" \
         --licence "in that order: Apache-2.0; CC BY 4.0 or CC BY-NC 4.0; CC BY-SA 4.0; none stated"
-    cuspid data import "$labels/panoramic-treatments.csv" --name treatments --out "$sets/treatments" \
-        --images "$data" --view panoramic --turned --licence "CC BY-SA 4.0 (second-hand)" \
-        --source "treated teeth of Kaggle imtkaggleteam/dental-radiography" \
-        --labelled-by "model-labelled, in labels/panoramic-treatments.csv"
-    cuspid data import "$labels/photo-views.csv" --name photo_views --out "$sets/photo_views" \
-        --images "$data/oral_diseases" --source "images of Kaggle salmansajid05/oral-diseases" \
-        --labelled-by "model-labelled, in labels/photo-views.csv"
     python "$here/label_samples.py" "$data" "$work/tables"
-    cuspid data import "$work/tables/metadent.csv" --name metadent --out "$sets/metadent" \
+    cuspid data import "$work/tables/metadent.csv" --name metadent --model-labelled --out "$sets/metadent" \
         --images "$data" --source "MetaDent's sample" --licence "CC BY-NC 4.0 or the source's terms" \
         --labelled-by "derived by an LLM from dentists' notes"
     cuspid data import "$work/tables/dentvlm.csv" --name dentvlm --out "$sets/dentvlm" \
@@ -30,19 +35,22 @@ import_all() {
         --licence "no licence granted"
 }
 
+films="ufba425_teeth paraguay_teeth abdi_teeth dc1000_teeth dental_radiography_teeth"
+photos="dentalai_photos oral_diseases_photos child_views_photos angle_class_photos crooked_photos"
+
 train() {
     case $1 in
         view) names="ufba425 opg_dhaka dental_radiography dc1000 isbi2015 oral_diseases angle_class mod oscc" ;;
-        teeth) names="ufba425 opg_dhaka dental_radiography dc1000" ;;
+        teeth) names="ufba425 $films opg_dhaka" ;;
         dentition) names="dentition" ;;
-        tooth-findings) names="opg_dhaka dental_radiography" ;;
         landmarks) names="isbi2015" ;;
-        tooth-conditions) names="opg_dhaka dental_radiography treatments dentvlm" ;;
-        photo-view) names="photo_views angle_class dentvlm" ;;
-        photo-findings) names="oral_diseases oral_diseases_boxes angle_class metadent dentvlm" ;;
-        mucosa) names="mod oral_diseases angle_class metadent" ;;
+        tooth-conditions) names="$films whole_films opg_dhaka dc1000 dentvlm" ;;
+        photo-view) names="$photos angle_class dentvlm" ;;
+        photo-teeth) names="phone_teeth dentalai" ;;
+        photo-findings) names="$photos crooked oral_diseases metadent" ;;
+        mucosa) names="mod $photos" ;;
         histology) names="oscc" ;;
-        bite) names="angle_class dentvlm" ;;
+        bite) names="angle_class" ;;
     esac
     folders=()
     for name in $names; do folders+=("$sets/$name"); done
@@ -53,7 +61,7 @@ case $step in
     import) import_all ;;
     all)
         import_all
-        for recipe in view teeth dentition tooth-findings landmarks tooth-conditions photo-view \
+        for recipe in view teeth dentition landmarks tooth-conditions photo-view photo-teeth \
             photo-findings mucosa histology bite; do train $recipe; done ;;
     *) train "${@:3}" ;;
 esac

@@ -5,7 +5,6 @@ import json
 import cuspid
 from cuspid.datasets.exporting.export import export_dataset
 from cuspid.datasets.format import load_dataset
-from cuspid.specialists.runtime import Specialists
 from helpers import FIXTURES
 
 
@@ -32,9 +31,3 @@ def test_a_dataset_of_format_1_opens_whole(tmp_path):
         assert holds([r.model_dump(mode="json") for r in records], list(map(json.loads, lines)))
     written = export_dataset(dataset, "sharegpt", tmp_path / "out").written
     assert sum(written.values()) == len(dataset.samples) > 5
-
-
-def test_the_shipped_models_are_of_format_1_and_small():
-    networks = Specialists().networks.values()
-    assert {network.settings["format"] for network in networks} == {1}
-    assert sum(network.path.stat().st_size for network in networks) <= 60 * 10**6

@@ -39,7 +39,7 @@ def test_json_is_alone_on_standard_output_and_a_bad_file_exits_1(tmp_path):
         ([PANORAMIC, "--pixel-mm", "nan"], "pixel should measure"),
         ([PANORAMIC, "--view", "xray"], "xray"),
         ([PANORAMIC, "--out", PANORAMIC], "Cannot write"),
-        ([PANORAMIC, "--specialists", "."], "holds none of"),
+        ([PANORAMIC, "--specialists", "."], "holds no specialist"),
     ],
 )
 def test_wrong_usage_exits_2(tmp_path, arguments, message):

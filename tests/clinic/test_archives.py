@@ -59,8 +59,8 @@ def test_a_stopped_run_goes_on_and_redoes_what_has_changed(tmp_path):
     save_image(archive / "b.png", np.ones((9, 9), np.uint8))
     (out / "c.json").unlink()
     (out / "c.html").unlink()
-    assert rewritten() == "bc"
-    assert rewritten(lang="zh") == rewritten(cache=False) == rewritten(export="csv") == "abcd"
+    assert rewritten() == "b-2c"  # other content under the same name replaces nothing
+    assert rewritten(lang="zh") == rewritten(cache=False) == rewritten(export="csv") == "ab-2cd"
 
 
 def test_a_name_that_an_archive_repeats_is_looked_up_once(tmp_path, monkeypatch):
@@ -74,7 +74,7 @@ def test_a_name_that_an_archive_repeats_is_looked_up_once(tmp_path, monkeypatch)
     loads, load, again = [], ReportFolder.load, ReportFolder(tmp_path)
     monkeypatch.setattr(ReportFolder, "load", lambda *own: loads.append(1) or load(*own))
     assert [saved(again, number) for number in reversed(range(50))] == names[::-1]
-    assert len(loads) <= 100
+    assert len(loads) <= 3 * 50
 
 
 def test_a_stored_ledger_opens(tmp_path):

@@ -254,7 +254,7 @@ def test_mmoral_by_name_from_a_hub(tmp_path):
 
 def test_builtin_answers_what_it_covers_and_grounds_only_when_asked(tmp_path, server, evaluate):
     rows = [
-        dentvlm_row(0, "No", "Impacted Tooth", images=[str(PANORAMIC)]),
+        dentvlm_row(0, "No", "Implant", images=[str(PANORAMIC)]),
         dentvlm_row(0, "No", "Calculus", images=[str(PANORAMIC)]),
         dentvlm_row(
             0,

@@ -46,7 +46,7 @@ def test_every_task_has_nine_wordings_in_both_languages():
 def test_a_panoramic_exam(server, read, tmp_path):
     replies = {
         "caries": "Yes\nDecay on 36 <box>[10, 20, 110, 220]</box>. <script>x</script>",
-        "bridge": "I cannot help with that.",
+        "eruption": "I cannot help with that.",
         "calculus": "Possibly.",
         "missing tooth": "Yes\nTooth 46 is missing.",
         "How many": "28",
@@ -69,7 +69,8 @@ def test_a_panoramic_exam(server, read, tmp_path):
         ["lower_left_posterior"],
     )
     assert (caries.sites[0].tooth, caries.sites[1].box) == ("36", (10, 20, 110, 220))
-    assert [summary[task].answer for task in ("caries", "prosthetic_bridge", "calculus")] == [
+    no_space = "insufficient_space_for_primary_tooth_eruption"
+    assert [summary[task].answer for task in ("caries", no_space, "calculus")] == [
         "yes",
         "failed",
         "uncertain",
@@ -125,10 +126,9 @@ def test_landmarks_stage_and_a_conflict_over_the_class(server, read, demo):
         "Nasion",
     ]
     assert image.warnings[-1].endswith("built-in ones: Nasion.")
-    assert [(item.answer, bool(item.conflict)) for item in report.summary] == [
-        ("uncertain", True),
-        ("S4", False),
-    ]
+    summary = {item.task: (item.answer, bool(item.conflict)) for item in report.summary}
+    assert summary["skeletal_classification"] == ("uncertain", True)
+    assert summary["cvm_stage"] == ("S4", False)
 
 
 def test_voting_and_the_angle_class_per_side(server, read, data):

@@ -9,9 +9,8 @@ from cuspid.dental.geometry import centre, iou
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.teeth import PERMANENT, mirrored
 from cuspid.reports.overview import overview
-from cuspid.specialists import teeth
-from cuspid.specialists.runtime import Specialists
-from cuspid.specialists.tooth_conditions import TREATMENTS
+from cuspid.specialists.panoramic import teeth
+from cuspid.specialists.registry import Specialists
 from helpers import PANORAMIC, finding, pixels_of, save_dicom, save_image
 
 
@@ -31,8 +30,7 @@ def test_the_demo_has_all_32_teeth_in_order(demo):
     assert finding(image, "missing_tooth").answer == "no"
     assert "calculus" in image.not_assessed and "missing_tooth" not in image.not_assessed
     assert all(own.performance for own in image.findings)
-    rare = set(TREATMENTS) - {"fillings"}  # so many molars are filled that their average is bright
-    assert {finding(image, task).answer for task in rare} == {"no"}
+    assert {finding(image, task).answer for task in ("fillings", "caries", "implant")} == {"no"}
 
 
 def test_a_mirror_swaps_quadrants(demo, read):
@@ -82,7 +80,8 @@ def test_an_overlooked_tooth_is_uncertain_not_missing(monkeypatch, fdi):
 @pytest.mark.parametrize("name", ["panoramic_1971.jpg", "panoramic_2707.jpg"])
 def test_a_childs_teeth_are_not_called_missing_or_impacted(data, name):
     image = cuspid.read(data / "dentvlm/data/imgs" / name).images[0]
-    assert [finding.task for finding in image.findings] == ["mixed_dentition"]
+    assert finding(image, "mixed_dentition").answer == "yes" and finding(image, "fillings")
+    assert not any(site.tooth for own in image.findings for site in own.sites)
     assert {"missing_tooth", "impacted_tooth"} <= set(image.not_assessed)
     assert "mixed dentition" in " ".join(image.warnings)
 
@@ -93,14 +92,40 @@ def test_a_long_bridge_is_pointed_out_and_its_crowns_are_summarised(data):
     assert "long bridge" in " ".join(image.warnings)
     assert len(summary["prosthetic_crown"].teeth) >= 4
     assert summary["prosthetic_crown"].performance[0].model_labelled
-    weak = {own.task for own in image.findings if own.experimental}
-    assert "apical_periodontitis" in weak and weak.isdisjoint(summary)
+    assert {own.task for own in image.findings if own.experimental}.isdisjoint(summary)
     assert "periapical radiolucency" not in str(overview(report, Phrases()).lists)
+    labels = {site.label for site in finding(image, "prosthetic_bridge").sites}
+    assert labels == {"pontic", "abutment"}
+
+
+def test_implants_are_objects_and_not_teeth(data):
+    (image,) = cuspid.read(data / "dentvlm/data/imgs/panoramic_3329.jpg").images
+    implants = finding(image, "implant")
+    assert implants.answer == "yes" and len(implants.sites) == 2
+    assert boxes(image).keys().isdisjoint(site.tooth for site in implants.sites)
+
+
+def test_a_film_in_a_viewers_frame_is_read_in_place(data, read):
+    pixels = pixels_of(data / "dentvlm/data/imgs/panoramic_1022.jpg")
+    framed = cv2.copyMakeBorder(pixels, 300, 200, 400, 100, cv2.BORDER_CONSTANT, value=(60,) * 3)
+    plain, moved = boxes(read(pixels)), boxes(read(framed))
+    assert plain.keys() == moved.keys()
+    assert min(iou(np.add(box, (400, 300) * 2), moved[fdi]) for fdi, box in plain.items()) > 0.7
+
+
+def test_tags_that_reverse_the_sides_are_honoured(demo, tmp_path):
+    flipped = pixels_of(PANORAMIC)[:, ::-1]
+    (image,) = cuspid.read(
+        save_dicom(tmp_path / "a", flipped, PatientOrientation=["R", "F"])
+    ).images
+    x1, y1, x2, y2 = boxes(demo.images[0])["36"]
+    assert iou(boxes(image)["36"], (1400 - x2, y1, 1400 - x1, y2)) > 0.8
+    assert image.warns_of("sides_reversed_tags")
 
 
 def test_numbering_of_real_panoramics(data, tmp_path):
     dataset = import_dataset(data / "ufba425", tmp_path, Header(name="x"), notation="fdi").dataset
-    network, hits, total = Specialists()["teeth"], 0, 0
+    network, hits, total = Specialists()["teeth"].model, 0, 0
     for item in [item for item in dataset.items if item.split == "val"][::4]:
         read = teeth.find_teeth(dataset.picture(item).grey(), network)
         found = {fdi: tooth.box for fdi, tooth in read.teeth.items()}

@@ -1,10 +1,12 @@
 """Real photos and slides through the shipped models."""
 
+import json
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
+import skimage.data
 
 import cuspid
 from cuspid.dental.conditions import conditions
@@ -12,12 +14,14 @@ from cuspid.dental.geometry import iou
 from cuspid.dental.photo_classes import photo_classes
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import Finding, ImageReport, Performance
+from cuspid.dental.teeth import mirrored
 from cuspid.reading.coverage import coverage
 from cuspid.reading.summary import summarise
 from cuspid.reports import wording
 from cuspid.specialists.frames import fit_within
+from cuspid.specialists.registry import Specialists
 from cuspid.stats.calibration import auroc
-from cuspid.training.specialists.photo_samples import resaved
+from cuspid.training.specialists.augment import recompressed
 from helpers import PANORAMIC, finding, pixels_of, save_image
 
 say = Phrases()
@@ -51,7 +55,7 @@ def test_the_view_of_a_nameless_photo(read, sample, name):
     (image,) = read(sample(name)).images
     assert image.view in name and image.view_source == "pixels"
     assert (say("photo_turned") in image.warnings) == (name == "item3564/left")
-    assert all(own.performance and own.rationale for own in image.findings)
+    assert all(own.evidence and own.rationale for own in image.findings)
     assert "caries" not in image.not_assessed and "dental_plaque" in image.not_assessed
 
 
@@ -65,9 +69,8 @@ def test_a_side_is_given_only_where_a_mirror_leaves_no_doubt(read, sample):
     for options, view, side in cases:
         report = read(pixels, **options)
         (image,) = report.images
-        (item,) = (own for own in report.summary if own.task == "angles_classification")
-        assert (image.view, image.side, item.side) == (view, side, side)
-        assert ("side in doubt" in wording.title(item, say)) == (side is None)
+        assert (image.view, image.side) == (view, side)
+        assert bool(image.teeth) == (side is not None)
         assert ("look like the other side" in " ".join(image.warnings)) == ("name" in options)
 
 
@@ -82,21 +85,50 @@ def test_boxes_and_heat_maps_turn_with_the_photo(read, sample):
         assert not ours.heat_map or np.allclose(np.rot90(ours.heat_map), theirs.heat_map, atol=15)
 
 
-def test_no_angle_class_where_the_molars_are_cut_off(read, sample):
-    pixels = sample("item2373/left")
-    molars = finding(read(pixels).images[0], "angles_classification").sites[0].box
-    cut = finding(
-        read(pixels[:, : int(molars[0]) - 10], view="left").images[0], "angles_classification"
+def test_a_bite_is_judged_only_in_occlusion(read, sample):
+    closed, arch = (read(sample(name)).images[0] for name in ("item2982/front", "item2373/upper"))
+    assert finding(closed, "deep_overbite") and finding(closed, "types_of_malocclusion")
+    assert {"deep_overbite", "open_bite"}.isdisjoint(own.task for own in arch.findings)
+
+
+def test_teeth_are_numbered_only_where_their_side_is_known(read, sample):
+    teeth = {tooth.fdi: tooth.box for tooth in read(sample("item2982/front")).images[0].teeth}
+    assert teeth["12"][0] < teeth["11"][0] < teeth["21"][0] < teeth["22"][0]
+    unknown, direct, mirror = (
+        read(sample("upper_1068"), mirrored=own).images[0] for own in (None, False, True)
     )
-    assert (cut.answer, cut.probability, cut.sites) == ("uncertain", None, [])
-    assert "not found in occlusion" in cut.rationale
+    assert not unknown.teeth and unknown.warns_of("numbers_withheld") and len(direct.teeth) > 8
+    assert {t.box: mirrored(t.fdi) for t in direct.teeth} == {t.box: t.fdi for t in mirror.teeth}
+
+
+def test_an_upper_arch_never_gets_lower_numbers(read, sample):
+    (image,) = read(sample("item2373/upper"), mirrored=True).images
+    assert not image.teeth and image.warns_of("teeth_not_numbered")
+
+
+def test_decay_is_outlined(data):
+    rows = map(json.loads, (data / "model_labels/photos.jsonl").read_text("utf-8").splitlines())
+    decayed = [
+        row["image"]
+        for row in rows
+        if row["image"].startswith("dentalai/images/val")
+        and any(f["condition"] == "caries" and not f["uncertain"] for f in row["findings"])
+    ]
+    found = [finding(i, "caries") for i in cuspid.read([data / n for n in decayed[:5]]).images]
+    assert sum(own.answer == "yes" and bool(own.sites[0].outline) for own in found) >= 2
+
+
+def test_a_portrait_gets_no_referral_for_cancer(read):
+    (image,) = read(skimage.data.astronaut()[:260, 100:360], view="photo").images
+    assert image.warns_of("portrait") and "oral_cancer" in image.not_assessed
 
 
 def test_ulcers_are_found_and_boxed_whatever_the_size_and_compression(data, read):
     found = []
     for folder in ("Mouth Ulcer", "Caries"):
         for path in sorted((data / "oral_diseases/val" / folder).iterdir())[:4]:
-            image = read(resaved(pixels_of(path), (300, 300)), view="photo").images[0]
+            small = cv2.resize(pixels_of(path), (300, 300), interpolation=cv2.INTER_AREA)
+            image = read(recompressed(small, 60), view="photo").images[0]
             found.append(finding(image, "oral_ulcer"))
     assert auroc(np.array([own.probability for own in found]), np.arange(8) < 4) >= 0.9
     assert all(own.heat_map and own.sites for own in found[:4] if own.answer == "yes")
@@ -152,19 +184,12 @@ def test_a_no_in_another_photo_disputes_nothing():
 
 def test_the_docs_table_says_what_is_built_in():
     page = (Path(__file__).parents[2] / "docs" / "conditions.md").read_text("utf-8")
-    covered = coverage()
-    rows = {
-        f"{c.dentvlm} (`{task}`)": [task, *c.members]
-        for task, c in conditions().items()
-        if c.dentvlm
-    }
+    covered = coverage(Specialists())
+    rows = {f"{c.dentvlm} (`{task}`)": task for task, c in conditions().items() if c.dentvlm}
     photo_rows = {f"{key} {own.name}": own.conditions for key, own in photo_classes().items()}
     assert (len(rows), len(photo_rows)) == (36, 18)
-    for name, (task, *members) in rows.items():
-        kinds = covered.get(task, {})
-        if members and set(members) <= covered.keys():
-            kinds = covered[members[0]]
-        assert f"| {name} | {status(kinds.values())} |" in page
+    for name, task in rows.items():
+        assert f"| {name} | {status(covered.get(task, {}).values())} |" in page
     for name, tasks in photo_rows.items():
         weak = [covered[task]["photo"] for task in tasks if "photo" in covered.get(task, {})]
         assert f"| {name} | {status(weak)} |" in page
@@ -172,11 +197,6 @@ def test_the_docs_table_says_what_is_built_in():
 
 def status(weak):
     return "Needs a VLM" if not weak else "Experimental" if all(weak) else "Built in"
-
-
-def test_a_drawing_of_a_mouth_is_unfamiliar(read, sample):
-    flat = cv2.medianBlur(sample("item2982/front"), 15) // 64 * 64 + 32
-    assert say("unfamiliar") in read(flat, view="front").images[0].warnings
 
 
 @pytest.mark.parametrize("view", ["front", "histology"])

@@ -6,7 +6,7 @@ import pytest
 import cuspid
 from cuspid.reading.routing import choose_view
 from cuspid.specialists.view import CLASSES, Pose, ViewGuess
-from cuspid.training.specialists.negatives import drawn_negative
+from cuspid.training.specialists.tasks.negatives import drawn_negative
 from helpers import CEPHALOGRAM, PANORAMIC, pixels_of, save_dicom, save_image
 
 
@@ -43,6 +43,11 @@ def test_what_is_not_dental_gets_no_teeth_and_no_findings(tmp_path, view):
     for image in report.images:
         assert not (image.teeth or image.landmarks or image.findings), image.path
         assert image.view == (view or "unknown") and image.warnings
+
+
+def test_pixels_that_contradict_the_tags_decide(tmp_path):
+    (image,) = cuspid.read(save_dicom(tmp_path / "a", pixels_of(CEPHALOGRAM), Modality="PX")).images
+    assert image.view == "lateral" and image.landmarks and image.warns_of("tags_overruled")
 
 
 def test_a_wrong_view_invents_nothing():

@@ -22,7 +22,7 @@ def test_the_page_in_a_browser(browser, tmp_path):
     assert page.locator("#evil, script").count() == 0 and folder.name in words
     assert words.count("not a medical device") == 1
     for wanted in (
-        "cysts, tumours, fractures",
+        "cysts, tumours or fractures",
         "Not assessed",
         "Think",
         "Overjet",

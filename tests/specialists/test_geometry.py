@@ -1,5 +1,4 @@
 import itertools
-import re
 
 import numpy as np
 import pytest
@@ -7,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cuspid.specialists.frames import Frame
-from cuspid.specialists.numbering import number_in_order
-from cuspid.specialists.runtime import NETWORKS, SHIPPED
+from cuspid.specialists.panoramic.numbering import number_in_order
 from cuspid.specialists.view import Pose
 
 
@@ -51,15 +49,3 @@ def test_numbering_equals_exhaustive_search(count, seed):
     for i, j in np.ndindex(fit.shape):
         share = sum(w for slots, w in weights.items() if slots[i] == j) / sum(weights.values())
         assert result.posterior[i, j] == pytest.approx(share)
-
-
-def test_the_shipped_models_fit_their_budget_and_have_cards():
-    sizes = {name: (SHIPPED / f"{name}.onnx").stat().st_size for name in NETWORKS}
-    first = NETWORKS.index("backbone")
-    assert max(sizes.values()) < 25e6
-    assert all(sum(map(sizes.get, part)) < 35e6 for part in (NETWORKS[:first], NETWORKS[first:]))
-    for name in {re.sub("-(fine|sites|boxes)$", "", name) for name in NETWORKS} - {"backbone"}:
-        card = (SHIPPED / f"{name}.md").read_text(encoding="utf-8")
-        assert "## Known failures\n\n- " in card and re.search(r"\(0\.\d+ to [01]\.\d+\)", card), (
-            name
-        )

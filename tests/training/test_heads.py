@@ -1,6 +1,6 @@
-"""The recipes that fit heads on the frozen backbone, on a few drawn images."""
+"""The recipes that are fitted on the frozen encoder, on a few drawn images."""
 
-import json
+import shutil
 
 import cv2
 import numpy as np
@@ -8,24 +8,26 @@ import pytest
 
 import cuspid
 from cuspid.datasets.format import Dataset, Header, Item, Label
-from cuspid.specialists.runtime import Network
-from cuspid.training.specialists.calibrating import cross_validated, estimates
-from cuspid.training.specialists.export import export
-from cuspid.training.specialists.heads import folds_of, solve
-from cuspid.training.specialists.job import Case, Kernel
-from cuspid.training.specialists.photo_samples import copy_of, from_afar
-from cuspid.training.specialists.run import load_recipe, train_specialist
-from helpers import PANORAMIC, pixels_of, save_image
+from cuspid.specialists.linear import LinearHead
+from cuspid.specialists.manifest import HEAD
+from cuspid.specialists.specialist import Specialist
+from cuspid.training.specialists.assessment import Observation, cross_validated, estimates
+from cuspid.training.specialists.job import Job
+from cuspid.training.specialists.recipe import load_recipe
+from cuspid.training.specialists.regression import folds_of, ridge
+from cuspid.training.specialists.run import train_specialist
+from cuspid.training.specialists.tasks.bite import BiteLabels
+from helpers import finding, save_image
 
 SPOT = (40, 30, 80, 60)
 
 
 def drawn(seed, spot):
-    noise = np.random.default_rng(seed).normal((200, 100, 100), 25, (9, 12, 3))
-    pixels = cv2.resize(noise, (160, 120)).clip(0, 255).astype(np.uint8)
+    rng = np.random.default_rng(seed)
+    pixels = cv2.resize(rng.normal((200, 100, 100), 25, (9, 12, 3)), (160, 120))
     if spot:
         pixels[SPOT[1] : SPOT[3], SPOT[0] : SPOT[2]] = 20
-    return pixels
+    return (pixels + rng.normal(0, 3, pixels.shape)).clip(0, 255).astype(np.uint8)
 
 
 def dataset(root, name, labels_of, splits, **fields):
@@ -44,23 +46,27 @@ def dataset(root, name, labels_of, splits, **fields):
     return root / name
 
 
-def trained(name, sets, out, **settings):
-    brief = {f"{head}.copies": "1" for head in load_recipe(name, {}).heads}
-    return train_specialist(load_recipe(name, brief | settings), sets, out)
+def spotted(spot):
+    return {"labels": [Label(name="x", condition="caries")] * spot}
 
 
-def test_held_out_scores_know_nothing_of_their_own_labels(tmp_path):
-    rng = np.random.default_rng(0)
-    features = rng.normal(size=(200, 384)).astype(np.float32)
-    features[:, :40] += 2 * features[:, :1]
-    targets = np.column_stack([features[:, 0] > 0, rng.random(200) > 0.5]).astype(float)
-    targets[::3, 0] = np.nan
-    kernel = Kernel(components=200, channels=384, ridge=0.05)
-    solved = solve(features, targets, np.ones_like(targets), np.arange(200) % 5, kernel, 0)
-    fitted = export(solved.head, (384,), tmp_path / "head.onnx")(features)
-    assert np.corrcoef(solved.held_out[:, 0], features[:, 0])[0, 1] > 0.6
-    assert np.corrcoef(fitted[:, 1], targets[:, 1])[0, 1] > 0.9
-    assert abs(np.corrcoef(solved.held_out[:, 1], targets[:, 1])[0, 1]) < 0.2
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    """One folder, so that each drawn image is encoded once."""
+    return tmp_path_factory.mktemp("models")
+
+
+def trained(name, sets, out, measure_only=False, **settings):
+    return train_specialist(load_recipe(name, settings), sets, out, measure_only=measure_only)
+
+
+def test_an_unknown_target_teaches_nothing():
+    x = np.random.default_rng(0).normal(size=(200, 5))
+    targets = np.column_stack([2 * x[:, 0] + 1, x[:, 1]])
+    targets[::2, 0], weight = np.nan, np.ones((200, 2))
+    weight[::2, 0] = 0
+    head = ridge(x, targets, weight, 1e-3)
+    assert head(np.eye(5)[:2]) == pytest.approx(np.array([[3, 0], [1, 1]]), abs=0.01)
 
 
 def test_copies_of_an_image_share_a_fold():
@@ -70,83 +76,91 @@ def test_copies_of_an_image_share_a_fold():
 
 
 def test_a_labelled_tooth_that_was_never_seen_is_a_miss():
-    cases = [Case("caries", "x", str(n), n % 2 == 0, 1.0 - n % 2) for n in range(40)]
-    cases += [Case("caries", "x", str(n), True, None) for n in range(20)]
-    found = estimates(cross_validated(cases))
+    seen = [Observation("caries", "x", str(n), n % 2 == 0, 1.0 - n % 2) for n in range(40)]
+    seen += [Observation("caries", "x", str(n), True, None) for n in range(20)]
+    found = estimates(cross_validated(seen))
     assert (found["Sensitivity"].value, found["Specificity"].value) == (0.5, 1)
 
 
-@pytest.mark.parametrize("number", [0, 1, 4])
-def test_a_box_follows_its_altered_copy(number):
-    copy = from_afar(copy_of(drawn(0, spot=True), number), np.random.default_rng(1))
-    box = copy.follow(np.divide(SPOT, (160, 120, 160, 120)))
-    x1, y1, x2, y2 = (box * np.tile(copy.pixels.shape[1::-1], 2)).astype(int)
-    assert np.median(copy.pixels[y1:y2, x1:x2]) < 45 < copy.pixels[y1:y2, x2 + 3, 0].mean()
+def test_a_trained_head_is_used_and_garbage_in_its_place_is_noticed(tmp_path, out):
+    folders = dataset(tmp_path, "folders", spotted, ["train"] * 6 + ["val"] * 2, view="bitewing")
+    metrics = trained("histology", [folders], out, conditions="caries", views="bitewing")
+    assert metrics[0].measure == "AUROC" and metrics[0].estimate.value > 0.9
+    unseen = [save_image(tmp_path / f"{n}.png", drawn(50 + n, n)) for n in (0, 1)]
+
+    def answers(folder):
+        report = cuspid.read(unseen, view="bitewing", specialists=folder)
+        return [finding(image, "caries") for image in report.images]
+
+    clear, flagged = answers(out / "histology")
+    assert (clear.answer, flagged.answer, flagged.experimental) == ("no", "yes", True)
+    row, column = np.unravel_index(np.argmax(flagged.heat_map), (24, 24))
+    assert SPOT[0] - 8 < column * 160 / 24 < SPOT[2] + 8 and SPOT[1] - 8 < row * 5 < SPOT[3] + 8
+
+    garbage = Specialist.load(shutil.copytree(out / "histology", tmp_path / "garbage"))
+    head = garbage.head
+    shuffled = LinearHead(head.weights[::-1] * 0.01, head.bias * 0, head.locators, head.centres)
+    garbage.manifest.files[HEAD] = shuffled.save(garbage.folder / HEAD).digest
+    garbage.manifest.save(garbage.folder)
+    assert [own.answer for own in answers(garbage.folder)] != ["no", "yes"]
 
 
-def test_photo_findings_learn_from_train_alone(tmp_path):
-    def labels(box):
-        return lambda spot: {"labels": [Label(name="x", condition="caries", box=box)] * spot}
-
-    folders = dataset(tmp_path, "folders", labels(None), ["train"] * 8 + ["val"] * 4)
-    boxes = dataset(tmp_path, "boxes", labels(SPOT), ["train"] * 4 + ["val"] * 2)
+def test_only_train_is_learnt_from_and_measuring_damages_nothing(tmp_path, out):
+    folders = dataset(tmp_path, "folders", spotted, ["train"] * 6 + ["val"] * 2)
     wrong = dataset(
         tmp_path,
         "wrong",
-        lambda spot: labels(None)(1 - spot) | {"absent": ["caries"] * spot},
+        lambda spot: spotted(1 - spot) | {"absent": ["caries"] * spot},
         ["test"] * 2,
     )
-    out = tmp_path / "models"
-    figures = trained("photo-findings", [folders, boxes], out, conditions="caries")
-    values = {figure.measure: figure.estimate.value for figure in figures}
-    assert (
-        values["caries: AUROC"] > 0.9
-        and values["caries: the first box has IoU ≥ 0.3 with a labelled one (1 of 1)"]
-    )
-    stored = (out / "photo-findings.json").read_text()
-    assert Network(out / "photo-findings.onnx").measured["caries"].performance.is_experimental
-
-    trained("photo-findings", [folders, boxes, wrong], out, conditions="caries")
-    assert (out / "photo-findings.json").read_text() == stored
-    assert "| wrong test; 1 true of 2 | 0.00" in (out / "photo-findings.md").read_text("utf-8")
-    with pytest.raises(cuspid.CuspidError, match="with and without calculus"):
+    manifest, older = out / "photo-findings/manifest.json", {"main.copies": "1", "sites.ridge": "1"}
+    trained("photo-findings", [folders], out, conditions="caries", **older)
+    stored = manifest.read_text()
+    trained("photo-findings", [folders, wrong], out, conditions="caries")
+    assert manifest.read_text() == stored
+    assert "| wrong test; 1 true of 2 | 0.00" in (out / "photo-findings/card.md").read_text("utf-8")
+    trained("photo-findings", [wrong], out, measure_only=True)
+    assert manifest.read_text() == stored
+    with pytest.raises(cuspid.CuspidError, match="with and without residual_crown"):
         trained("photo-findings", [folders], out)
 
 
-def test_the_view_and_bite_recipes(tmp_path):
-    def labels(spot):
-        molar, canine = (SPOT, (100, 30, 140, 60))[:: 1 if spot else -1]
-        return {
-            "labels": [
-                Label(name="m", condition="angles_classification", answer="II", box=molar),
-                Label(name="c", condition="canine_relationship", answer="I", box=canine),
-            ]
-        }
+def buccal(spot):
+    molar, canine = (SPOT, (100, 30, 140, 60))[:: 1 if spot else -1]
+    return {
+        "labels": [
+            Label(name="m 1/2", condition="angles_classification", answer="III", box=molar),
+            Label(name="c", condition="canine_relationship", answer="I", box=canine),
+        ]
+    }
 
-    sets = [dataset(tmp_path, "buccal", labels, ["train"] * 4 + ["val"])]
-    assert "Right view" in trained("photo-view", sets, tmp_path)[0].measure
-    assert "accuracy" in trained("bite", sets, tmp_path)[0].measure
-    assert (tmp_path / "bite-sites.onnx").exists()
+
+def test_the_view_bite_and_photo_teeth_recipes(tmp_path, out):
+    sides = dataset(tmp_path, "buccal", buccal, ["train"] * 2 + ["val"])
+    outline = [SPOT[:2], (SPOT[2], SPOT[1]), SPOT[2:], (SPOT[0], SPOT[3])]
+    tooth = Label(name="11", tooth="11", box=SPOT, outline=outline)
+    fronts = dataset(
+        tmp_path, "fronts", lambda _: {"labels": [tooth]}, ["train", "val"], view="front"
+    )
+    assert "Right buccal side" in [
+        own.measure for own in trained("photo-view", [sides, fronts], out)
+    ]
+    assert "accuracy" in trained("bite", [sides], out)[0].measure
+    assert "Outlines" in trained("photo-teeth", [fronts], out, **{"main.steps": "2"})[0].measure
     plain = [dataset(tmp_path, "plain", lambda _: {}, ["train"])]
-    for name, message in (("bite", "buccal photos with a box"), ("photo-view", "several views")):
+    needs = {
+        "bite": "buccal photos",
+        "photo-view": "several views",
+        "photo-teeth": "numbered outlines",
+    }
+    for name, message in needs.items():
         with pytest.raises(cuspid.CuspidError, match=message):
-            trained(name, plain, tmp_path)
+            trained(name, plain, tmp_path if name == "photo-teeth" else out)
 
 
-def test_a_tooth_head_reaches_the_report_and_is_experimental(demo, tmp_path):
-    pixels, labels = pixels_of(PANORAMIC), []
-    for tooth in (t for t in demo.images[0].teeth if t.fdi[1] in "46"):
-        cv2.fillPoly(pixels, [np.array(tooth.outline, np.int32)], 255)
-        labels.append(Label(name="x", condition="implant", box=tooth.box))
-    path = save_image(tmp_path / "x.png", pixels)
-    item = Item(image=str(path), width=1400, height=700, view="panoramic", labels=labels)
-    Dataset(tmp_path / "set", Header(name="set"), [item]).save()
-    trained("tooth-conditions", [tmp_path / "set"], tmp_path, conditions="implant")
-    report = cuspid.read(path, specialists=tmp_path)
-    ranked = sorted(report.images[0].teeth, key=lambda tooth: -tooth.probabilities["implant"])
-    assert {tooth.fdi[1] for tooth in ranked[:6]} <= {"4", "6"}
-    assert "implant" not in [item.task for item in report.summary]
-
-    (tmp_path / "tooth-conditions.json").write_text(json.dumps({"format": 1, "weights": "0"}))
-    with pytest.raises(cuspid.CuspidError, match="describes other weights"):
-        cuspid.read(path, specialists=tmp_path)
+def test_molar_labels_that_lean_are_corrected(tmp_path):
+    item = Item(image="x.png", width=160, height=120, view="photo", **buccal(0))
+    job = Job(load_recipe("bite", {}), [Dataset(tmp_path, Header(name="x"), [item] * 20)], tmp_path)
+    labels = BiteLabels(job)
+    assert labels.lean == {"x": -0.5}
+    assert labels.offsets(job.entries("train", "photo")[0][0]) == [0, 0]

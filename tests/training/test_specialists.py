@@ -1,5 +1,6 @@
 """Every recipe, for a few steps, on datasets made from the demo images."""
 
+import cv2
 import numpy as np
 import pytest
 import torch
@@ -7,13 +8,13 @@ import torch
 import cuspid
 from cuspid.datasets.format import Dataset, Header, Item, Label
 from cuspid.dental.teeth import PERMANENT
-from cuspid.specialists.runtime import Network
 from cuspid.training.specialists import loop
 from cuspid.training.specialists.augment import bend, bend_points
 from cuspid.training.specialists.export import export
 from cuspid.training.specialists.networks import Classifier
-from cuspid.training.specialists.run import load_recipe, train_specialist
-from cuspid.training.specialists.teeth_samples import Panoramic, draw_sample
+from cuspid.training.specialists.recipe import Stage, load_recipe
+from cuspid.training.specialists.run import train_specialist
+from cuspid.training.specialists.tasks.teeth_samples import Panoramic, draw_sample
 from helpers import CEPHALOGRAM, PANORAMIC, pixels_of, run, save_image
 
 
@@ -40,17 +41,56 @@ def sets(demo, tmp_path_factory):
     return [root / name for name in kinds]
 
 
-@pytest.mark.parametrize("name", ["view", "teeth", "dentition", "tooth-findings", "landmarks"])
-def test_a_recipe_gives_a_model_that_the_reader_uses(sets, tmp_path, name):
+@pytest.mark.parametrize("name", ["view", "teeth", "dentition", "landmarks"])
+def test_a_recipe_gives_a_specialist_that_takes_the_shipped_ones_place(sets, tmp_path, name, demo):
     stages = load_recipe(name, {}).stages
     brief = {f"{stage}.{key}": "2" for stage in stages for key in ("steps", "batch")}
-    figures = train_specialist(load_recipe(name, brief), sets, tmp_path)
-    card = (tmp_path / f"{name}.md").read_text(encoding="utf-8")
-    assert all(label in card for label in figures[0].cell or [figures[0].measure])
-    report = cuspid.read([PANORAMIC, CEPHALOGRAM], specialists=tmp_path)
+    metrics = train_specialist(load_recipe(name, brief), sets, tmp_path)
+    card = (tmp_path / name / "card.md").read_text(encoding="utf-8")
+    assert metrics[0].measure in card
+    report = cuspid.read([PANORAMIC, CEPHALOGRAM], pixel_mm=0.2, specialists=tmp_path)
     assert name in report.warnings[-1] and len(report.images) == 2
+    assert report.images != demo.images  # two steps leave the weights near to garbage
     with pytest.raises(cuspid.CuspidError, match="other settings"):
         train_specialist(load_recipe(name, brief | {"seed": "1"}), sets, tmp_path)
+
+
+def test_a_trained_tooth_classifier_finds_what_it_was_taught(demo, tmp_path):
+    def film(name, positions):
+        pixels, labels = pixels_of(PANORAMIC), []
+        for tooth in (tooth for tooth in demo.images[0].teeth if tooth.fdi[1] in positions):
+            x, y = np.mean(tooth.outline, 0).astype(int).tolist()
+            cv2.circle(pixels, (x, y), 14, 255, -1)
+            labels.append(Label(name="x", condition="pulpitis", box=tooth.box))
+        path = save_image(tmp_path / name, pixels)
+        return Item(image=str(path), width=1400, height=700, view="panoramic", labels=labels)
+
+    header = Header(name="set", exhaustive=["pulpitis"])
+    Dataset(tmp_path / "set", header, [film("a.png", "246"), film("b.png", "357")]).save()
+    settings = {"conditions": "pulpitis", "main.steps": "30", "main.batch": "8"}
+    train_specialist(load_recipe("tooth-findings", settings), [tmp_path / "set"], tmp_path / "out")
+    report = cuspid.read(film("unseen.png", "47").image, specialists=tmp_path / "out")
+    ranked = sorted(report.images[0].teeth, key=lambda tooth: -tooth.probabilities["pulpitis"])
+    assert {tooth.fdi[1] for tooth in ranked[:6]} <= {"4", "7"}
+    assert "pulpitis" not in [item.task for item in report.summary]  # it was never measured
+    assert "fillings" in ranked[0].probabilities
+
+
+def test_workers_give_the_same_batches():
+    def draw(rng):
+        return (rng.random(3),)
+
+    alone, shared = (list(loop.batches(draw, 2, 0, range(1, 5), workers)) for workers in (0, 2))
+    torch.testing.assert_close(alone, shared)
+
+
+def test_a_recipe_file_of_format_1_still_loads(tmp_path):
+    path = tmp_path / "mine.yaml"
+    path.write_text(
+        "trains: mucosa\nconditions: [oral_cancer]\nheads: {main: {gamma: 1, ridge: 2}}"
+    )
+    recipe = load_recipe(str(path), {"main.centres": "9"})
+    assert (recipe.kind, recipe.heads["main"].ridge) == ("image_head", 2)
 
 
 def test_wrong_data_and_settings_are_explained(sets, tmp_path):
@@ -65,7 +105,7 @@ def test_wrong_data_and_settings_are_explained(sets, tmp_path):
 
 def test_an_interrupted_run_ends_with_the_same_weights(tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "CHECKPOINT_EVERY", 2)
-    stage = loop.Stage(steps=4, batch=2, learning_rate=0.01)
+    stage = Stage(steps=4, batch=2, learning_rate=0.01)
 
     def trained(checkpoint, samples=99):
         budget = iter(range(samples))
@@ -88,8 +128,8 @@ def test_an_interrupted_run_ends_with_the_same_weights(tmp_path, monkeypatch):
     )
 
     image = torch.randn(3, 1, 32, 32)
-    export(whole, (1, 32, 32), tmp_path / "m.onnx")
-    packed = Network(tmp_path / "m.onnx")(image.numpy())
+    packed = export(whole, (image[:2],), tmp_path / "m.onnx")(image.numpy())
+    assert b"networks.py" not in (tmp_path / "m.onnx").read_bytes()
     assert packed == pytest.approx(whole(image).detach().numpy(), rel=0.05, abs=0.02)
 
 

@@ -58,9 +58,9 @@ def test_from_upload_to_export(browser, site, tmp_path):
             re.compile("Reasoning.*Confidence", re.S)
         )
         for key, state in (
-            ("a", "Accepted"),
+            ("a", "Edited"),  # the reader is uncertain, so a yes is the dentist's own
             ("r", "Rejected"),
-            ("Control+z", "Accepted"),
+            ("Control+z", "Edited"),
             ("r", "Rejected"),
         ):
             page.keyboard.press(key)
@@ -215,7 +215,7 @@ def test_the_demo_in_chinese_a_conflict_and_two_visits(browser, site, tmp_path):
                 json={"patient": "P-2", "date": "2025-01-01"},
             )
         )
-        reviews = {"impacted_tooth": {"verdict": "rejected", "answer": "no"}}
+        reviews = {"caries": {"verdict": "edited", "answer": "yes"}}
         address = (
             f"/api/cases/{later['id']}/images/{later['images'][0]['id']}/corrections?revision=2"
         )

@@ -12,7 +12,8 @@ from alembic.migration import MigrationContext
 
 from cuspid.errors import CuspidError
 from cuspid.reading.reader import CaseReader
-from cuspid.training.specialists.run import load_recipe, train_specialist
+from cuspid.training.specialists.recipe import load_recipe
+from cuspid.training.specialists.run import train_specialist
 from cuspid.web.case_view import case_view
 from cuspid.workspace import accounts, case_search, cases, metadent, questions, sets
 from cuspid.workspace.agreement import agreement_in
@@ -112,7 +113,7 @@ def test_what_it_exports_trains_a_model(workspace, tmp_path):
         for key in ("steps", "batch")
     }
     train_specialist(load_recipe("teeth", brief), [corrections.folder], tmp_path / "model")
-    assert (tmp_path / "model/teeth.onnx").is_file()
+    assert (tmp_path / "model/teeth/model.onnx").is_file()
 
 
 def test_the_migrations_lead_to_the_schema(workspace):

@@ -20,7 +20,7 @@ from cuspid.reading.exam import Rationales
 from cuspid.reading.models import ModelOptions
 from cuspid.reading.norms import load_norms
 from cuspid.reading.reader import CaseReader
-from cuspid.specialists.runtime import Specialists
+from cuspid.specialists.registry import Specialists
 
 _CHOICES = {"view": View, "lang": Language, "notation": Notation, "rationales": Rationales}
 

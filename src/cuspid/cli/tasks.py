@@ -15,11 +15,16 @@ def tasks(
         View | None, typer.Option(case_sensitive=False, help="Only the tasks of this view.")
     ] = None,
     lang: shared.Lang = "en",
+    specialists: shared.OwnModels = None,
 ) -> None:
     """List the tasks, their views, and which of them the built-in reader answers."""
     from cuspid.reading.coverage import coverage, described, kind_of
+    from cuspid.specialists.registry import Specialists
 
-    covered, table = coverage(), Table("Task", "Name", "Views", "Built in", box=None)
+    covered, table = (
+        coverage(Specialists(specialists)),
+        Table("Task", "Name", "Views", "Built in", box=None),
+    )
     table.columns[0].overflow = "fold"
     for task, condition in conditions().items():
         kinds = covered.get(task, {})

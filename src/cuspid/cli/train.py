@@ -10,7 +10,7 @@ from rich.table import Table
 from cuspid.cli import console, shared
 from cuspid.errors import CuspidError, missing_extra
 
-_FOR_SPECIALISTS = ("torch", "onnx", "safetensors", "huggingface_hub", "skimage")
+_FOR_SPECIALISTS = ("torch", "onnx", "onnxscript", "safetensors", "huggingface_hub", "skimage")
 _FOR_VLMS = ("torch", "transformers", "peft", "trl", "tensorboard")
 
 
@@ -50,7 +50,7 @@ def train(
         bool, typer.Option("--dry-run", help="Check a VLM's data, estimate its needs, and stop.")
     ] = False,
 ) -> None:
-    """Train a VLM or a specialist. An interrupted run goes on where it stopped."""
+    """Train a VLM or a specialist. An interrupted run resumes where it stopped."""
     from cuspid.training.vlm.recipe import is_vlm_recipe
 
     for_vlm = is_vlm_recipe(recipe)
@@ -97,12 +97,14 @@ def _show(rows: list[list[str]], title: str) -> None:
 def _train_specialist(
     recipe: str, overrides: dict[str, str], datasets: list[Path], out: Path, measure_only: bool
 ) -> None:
-    from cuspid.training.specialists.run import load_recipe, train_specialist
+    from cuspid.training.specialists.recipe import load_recipe
+    from cuspid.training.specialists.run import train_specialist
 
     chosen = load_recipe(recipe, overrides)
-    for figure in train_specialist(chosen, datasets, out, measure_only=measure_only):
-        if estimate := figure.estimate:
+    for metric in train_specialist(chosen, datasets, out, measure_only=measure_only):
+        if estimate := metric.estimate:
             value = f"{estimate.value:.3f} ({estimate.low:.3f} to {estimate.high:.3f})"
-            console.out.print(console.text(f"{figure.measure}: {value} on {figure.data}"))
-    console.out.print(console.text(f"Model card: {out / f'{chosen.trains}.md'}"))
+            name = f"{metric.task}: {metric.measure}" if metric.task else metric.measure
+            console.out.print(console.text(f"{name}: {value} on {metric.data}"))
+    console.out.print(console.text(f"Model card: {out / chosen.trains / 'card.md'}"))
     console.out.print(console.text(f"Use it with: cuspid read --specialists {out} PATH"))

@@ -69,6 +69,10 @@ class Condition(BaseModel):
     """What reports call it, where its name is a diagnosis that an image cannot give."""
     referral: bool = False
     """It suggests cancer: yes is a reason to see a specialist, and no is never an all-clear."""
+    needs: Literal["occlusion", "mucosa"] | None = None
+    """What a photo must show for it to be judged."""
+    on_teeth: bool = True
+    """False for what lies on the mucosa or the lips, away from the teeth and their gums."""
     per_side: bool = False
     summarised: bool = True
     """False for what describes one image and says nothing of the patient."""

@@ -87,7 +87,7 @@ class Located(_EvidenceRecord):
     """How the finding was placed on the image."""
 
     kind: Literal["located"] = "located"
-    by: Literal["boxes", "outlines", "heat_map"]
+    by: Literal["boxes", "outlines", "heat_map", "incisors"]
     count: int = 0
 
 

@@ -62,7 +62,7 @@ class Site(_Record):
     """A lesion's border, within the box."""
     point: Point | None = None
     label: str | None = None
-    """What a VLM called the box or point."""
+    """What a VLM called the box or point; in a bridge, `pontic` or `abutment`."""
     probability: float | None = None
 
 

@@ -77,8 +77,8 @@ def _task(question: Question, report: ImageReport) -> Prediction | None:
 
 
 def _classes(question: Question, report: ImageReport) -> Prediction | None:
-    """MetaDent's classes that hold a condition answered yes."""
-    if not report.findings:
+    """MetaDent's classes that hold a condition answered yes. A drawing or a cast has none."""
+    if not (report.findings or report.warns_of("not_a_mouth")):
         return None
     present = {finding.task for finding in report.findings if finding.answer == "yes"}
     keys = [key for key, known in photo_classes().items() if present & set(known.conditions)]

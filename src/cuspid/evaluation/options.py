@@ -27,7 +27,7 @@ from cuspid.jobs.progress import Progress
 from cuspid.reading.evidence import check_masks
 from cuspid.reading.models import ModelOptions, open_model
 from cuspid.reading.reader import CaseReader
-from cuspid.specialists.runtime import Specialists
+from cuspid.specialists.registry import Specialists
 from cuspid.vlm.questions import WORDINGS
 
 MAX_REPEATS = 100

@@ -4,10 +4,12 @@ Radiographs and photos have continuous tone. Borders and the parts of a window a
 thin text and lines, and meet the picture at a straight edge.
 """
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
-from cuspid.imaging.picture import Pixels
+from cuspid.imaging.picture import Picture, Pixels
 
 PixelBox = tuple[int, int, int, int]
 """x1, y1, x2, y2, ready for slicing."""
@@ -21,6 +23,14 @@ RIVAL_AREA = 0.4
 """A second picture of this share of the first one's area leaves the choice in doubt."""
 _EDGE_STEP = 3
 """Grey levels between two rows that count as an edge."""
+
+
+def without_borders(picture: Picture) -> tuple[Picture, tuple[int, int]]:
+    """The picture inside, and its top left corner. The same object if there is nothing to crop."""
+    x1, y1, x2, y2 = find_picture(picture.pixels)
+    if (x2 - x1, y2 - y1) == picture.size_wh:
+        return picture, (0, 0)
+    return replace(picture, pixels=np.ascontiguousarray(picture.pixels[y1:y2, x1:x2])), (x1, y1)
 
 
 def find_picture(pixels: Pixels) -> PixelBox:

@@ -9,6 +9,7 @@ from cuspid.dental.evidence import Coded, coded
 from cuspid.dental.report import ImageReport, Problem, Report, Usage
 from cuspid.reading.conflicts import conflicts_in
 from cuspid.reading.summary import summarise, votes
+from cuspid.specialists.registry import Specialists
 
 VERSION = version("cuspid")
 
@@ -20,14 +21,14 @@ def assemble_report(
     problems: Sequence[Problem] = (),
     notes: Sequence[str] = (),
     norms: str | None = None,
-    own_specialists: Sequence[str] = (),
+    specialists: Specialists | None = None,
     synthetic: bool = False,
     skipped: Sequence[str] = (),
     usage: Usage | None = None,
 ) -> Report:
     """The report without its words, which `reports.prose.worded` adds.
 
-    `notes` are codes of warnings, and `own_specialists` the names of the user's own models.
+    `notes` are codes of warnings, and `specialists` are those that read the images.
     """
     report = Report(
         case=case,
@@ -50,8 +51,10 @@ def assemble_report(
         report.warn("vlm_notice", model=usage.model)
         if usage.grounded and any(image.teeth or image.landmarks for image in images):
             report.warn("vlm_grounded")
-    if own_specialists:
-        report.warn("own_specialists", names=list(own_specialists))
+    if specialists and specialists.unused:
+        report.warn("unused_models", names=[path.name for path in specialists.unused])
+    if specialists and specialists.own:
+        report.warn("own_specialists", names=[own.name for own in specialists.own])
     return report
 
 

@@ -14,7 +14,7 @@ from cuspid.reading.rating import rated
 from cuspid.reading.tooth_landmarks import shipped_fit, tooth_landmarks
 from cuspid.specialists.frames import Array
 from cuspid.specialists.landmarks import Tracing, find_landmarks
-from cuspid.specialists.runtime import Specialists
+from cuspid.specialists.registry import Specialists
 from cuspid.specialists.view import Pose
 
 MIN_SURENESS = 0.7
@@ -40,7 +40,7 @@ def tracing_tasks() -> dict[str, bool]:
 
 
 def trace(upright: Array, specialists: Specialists) -> Tracing:
-    return find_landmarks(upright, specialists["landmarks"], specialists["landmarks-fine"])
+    return find_landmarks(upright, specialists["landmarks"])
 
 
 def read_cephalogram(
@@ -61,16 +61,18 @@ def read_cephalogram(
         x, y = pose.restore(np.array(point), (image.width, image.height)).round(1).tolist()
         return x, y
 
-    fit, network = shipped_fit(), specialists["landmarks"]
+    fit, specialist = shipped_fit(), specialists["landmarks"]
     teeth = tooth_landmarks(tracing.points, fit)
     image.landmarks = {name: restored(point) for name, point in (tracing.points | teeth).items()}
     stated, ruler = image.scale, read_scale(pose.undo(grey), tracing.points)
     if ruler and not stated:
         image.scale = ruler.model_copy(update={"marks": tuple(map(restored, ruler.marks))})
-    for finding in _measure(image, norms, fit.errors | network.settings.get("errors", {})):
+    for finding in _measure(
+        image, norms, fit.errors | specialist.manifest.constants.get("errors", {})
+    ):
         if finding.task not in INCISOR_TASKS:
-            rated(finding, network)
-        elif "landmarks" in specialists.replaced:  # the figures are those of the shipped model
+            rated(finding, specialist)
+        elif specialist in specialists.own:  # the figures are those of the shipped model
             finding.experimental = True
         else:
             finding.performance = fit.performance[finding.task]

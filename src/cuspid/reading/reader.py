@@ -1,7 +1,7 @@
 """Reading every image of a case into one report."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cuspid.dental.cephalometry import Scale
@@ -10,29 +10,27 @@ from cuspid.dental.evidence import coded
 from cuspid.dental.norms import Norms, default_norms
 from cuspid.dental.phrases import Phrases
 from cuspid.dental.report import ImageReport, Problem, Report, Usage
-from cuspid.dental.views import PHOTO_VIEWS, View
-from cuspid.imaging.load import kind_of, load_image
+from cuspid.dental.views import RADIOGRAPHS, View
+from cuspid.imaging.borders import without_borders
+from cuspid.imaging.load import kind_of
 from cuspid.imaging.picture import Picture, UnreadableImageError
 from cuspid.reading.assembly import assemble_report
 from cuspid.reading.cases import Case, Source
-from cuspid.reading.cephalogram import read_cephalogram
 from cuspid.reading.exam import Exam
-from cuspid.reading.panoramic import read_panoramic
-from cuspid.reading.photo import read_photo, read_slide, settle_view
-from cuspid.reading.routing import choose_view
+from cuspid.reading.placement import move_record
+from cuspid.reading.routing import CLEAR, Route, routes_for
+from cuspid.reading.subject import Subject
+from cuspid.reading.views import READERS
 from cuspid.specialists import quality
 from cuspid.specialists.frames import Array, fit_within
-from cuspid.specialists.photo_view import guess_photo_view
-from cuspid.specialists.runtime import Specialists
-from cuspid.specialists.view import ViewGuess, guess_view
+from cuspid.specialists.registry import Specialists
+from cuspid.specialists.view import guess_view
 
 PREVIEW_SIDE = 1500
 MIN_SIDE = 64
 SHARP_RADIOGRAPH, SHARP_PHOTO = 500, 200
 """The least longer side that gives no warning."""
-_CREDIBLE = 0.02
-"""Of a stated photo or slide, the view model must leave this much chance."""
-_READ = ("panoramic", "lateral", "histology", *PHOTO_VIEWS)
+_NOT_FOUND: dict[View, str] = {"panoramic": "no_teeth_found", "lateral": "no_landmarks"}
 
 
 @dataclass(frozen=True)
@@ -67,7 +65,7 @@ class CaseReader:
             try:
                 image, preview = self._read_source(source, usage)
             except UnreadableImageError as error:
-                problems.append(Problem(path=shown(source.path), error=str(error)))
+                problems.append(Problem(path=shown(source.label), error=str(error)))
             else:
                 images.append(image)
                 previews.append(preview)
@@ -77,7 +75,7 @@ class CaseReader:
             problems=problems,
             notes=case.notes,
             norms=shown(self.norms.name),
-            own_specialists=self.specialists.replaced,
+            specialists=self.specialists,
             synthetic=case.synthetic,
             skipped=list(map(shown, case.skipped)),
             usage=usage,
@@ -87,7 +85,7 @@ class CaseReader:
     def _read_source(self, source: Source, usage: Usage | None) -> tuple[ImageReport, Array | None]:
         if unopened := self._not_a_picture(source):
             return unopened, None
-        return self.read_image(source.path, load_image(source.path), usage)
+        return self.read_image(source.label, source.load(), usage)
 
     def read_image(
         self, path: Path, picture: Picture, usage: Usage | None = None
@@ -98,47 +96,50 @@ class CaseReader:
             self.exam.examine(image, picture, usage)
         if image.view == "unknown":
             image.warn("not_recognised")
-        elif image.view not in _READ and not image.findings:
+        elif not (image.findings or self.specialists.reading(image.view)):
             image.warn("beyond_reader", view=image.view)
         answered = {finding.task for finding in image.findings}
         image.not_assessed = [task for task in tasks_for(image.view) if task not in answered]
         return image, preview
 
-    def read_picture(self, path: Path, picture: Picture) -> tuple[ImageReport, Array]:
+    def read_picture(self, path: Path, whole: Picture) -> tuple[ImageReport, Array]:
         """What the specialists alone make of an image, and its preview."""
-        preview = fit_within(picture.pixels, PREVIEW_SIDE)
-        guess = guess_view(preview, self.specialists["view"])
-        route = choose_view(self.view, picture.view, guess, path.stem)
-        width, height = picture.size_wh
-        image = ImageReport(
-            path=shown(path),
-            view=route.view,
-            view_source=route.source,
-            width=width,
-            height=height,
-            warning_codes=list(map(coded, picture.notes)),
-        )
-        if image.view in ("panoramic", "lateral"):
-            self._read_radiograph(image, picture, guess)
-        elif image.view in _READ:
-            mirrored = picture.mirrored if self.mirrored is None else self.mirrored
-            self._read_colour(image, preview, guess, mirrored)
-        if image.findings:
-            _warn_of_quality(image, preview)
-        return image, preview
+        preview = fit_within(whole.pixels, PREVIEW_SIDE)
+        picture, corner, small = whole, (0, 0), preview
+        guess = guess_view(preview, self.specialists["view"].model)
+        # A cephalogram's ruler may lie in its border, and its reader finds the head by itself.
+        if guess.probabilities["lateral"] < CLEAR:
+            picture, corner = without_borders(whole)
+        if picture is not whole:
+            small = fit_within(picture.pixels, PREVIEW_SIDE)
+            guess = guess_view(small, self.specialists["view"].model)
+        given = Scale(pixel_mm=self.pixel_mm, basis="given") if self.pixel_mm else None
+        mirrored = picture.mirrored if self.mirrored is None else self.mirrored
+        picture = replace(picture, scale=picture.scale or given, mirrored=mirrored)
 
-    def _read_colour(
-        self, image: ImageReport, pixels: Array, guess: ViewGuess, mirrored: bool | None
-    ) -> None:
-        specialists, kind = self.specialists, "photo" if image.view in PHOTO_VIEWS else image.view
-        if min(image.width, image.height) < MIN_SIDE or guess.probabilities[kind] < _CREDIBLE:
-            image.warn("not_as_stated")
-        elif kind == "histology":
-            read_slide(image, pixels, specialists)
+        routes = routes_for(self.view, whole.view, guess, path.stem, small)
+        for route in routes:
+            subject = Subject(picture, whole, guess, route.is_stated, self.specialists, self.norms)
+            image = _blank(path, route, picture)
+            if _read(image, subject):
+                break
         else:
-            seen = guess_photo_view(pixels, specialists["backbone"], specialists["photo-view"])
-            settle_view(image, seen, mirrored)
-            read_photo(image, pixels, seen, specialists)
+            image = _unread(path, routes, picture)
+        if whole.view and not self.view and image.view_source == "pixels":
+            image.warn("tags_overruled", tagged_view=whole.view, view=image.view)
+        elif (
+            image.view in _NOT_FOUND
+            and image.findings
+            and guess.best != image.view
+            and route.is_stated
+        ):
+            image.warn("view_disputed", view=guess.best)
+        if image.findings:
+            _warn_of_quality(image, small)
+        if picture.size_wh != whole.size_wh:
+            move_record(image, lambda points: points + corner, picture.size_wh, whole.size_wh)
+            image.width, image.height = whole.size_wh
+        return image, preview
 
     def _not_a_picture(self, source: Source) -> ImageReport | None:
         """A video, mesh or CT series is named without decoding it."""
@@ -164,32 +165,37 @@ class CaseReader:
             image.warn("series", count=source.series_length)
         return image
 
-    def _read_radiograph(self, image: ImageReport, picture: Picture, guess: ViewGuess) -> None:
-        stated = image.view_source in ("option", "dicom")
-        if min(picture.size_wh) < MIN_SIDE:
-            done = False
-        elif image.view == "panoramic":
-            done = read_panoramic(
-                image,
-                picture.grey(),
-                guess.pose,
-                looks_right=guess.probabilities["panoramic"] > (0.5 if stated else 0.85),
-                specialists=self.specialists,
-            )
-        else:
-            given = Scale(pixel_mm=self.pixel_mm, basis="given") if self.pixel_mm else None
-            image.scale = picture.scale or given
-            done = read_cephalogram(image, picture.grey(), guess.pose, self.specialists, self.norms)
-        if done and guess.best != image.view and stated:
-            image.warn("view_disputed", view=guess.best)
-        if not done and stated:
-            image.warn("no_landmarks" if image.view == "lateral" else "no_teeth_found")
-        elif not done:
-            image.view, image.view_source, image.scale = "unknown", "pixels", None
+
+def _blank(path: Path, route: Route, picture: Picture) -> ImageReport:
+    width, height = picture.size_wh
+    return ImageReport(
+        path=shown(path),
+        view=route.view,
+        view_source=route.source,
+        width=width,
+        height=height,
+        warning_codes=list(map(coded, picture.notes)),
+    )
+
+
+def _read(image: ImageReport, subject: Subject) -> bool:
+    """A view that has no reader is only named."""
+    if image.view not in READERS:
+        return True
+    return min(subject.picture.size_wh) >= MIN_SIDE and READERS[image.view](image, subject)
+
+
+def _unread(path: Path, routes: list[Route], picture: Picture) -> ImageReport:
+    """No reader found its view in the pixels. A stated view stands all the same."""
+    stated = next((route for route in routes if route.is_stated), None)
+    image = _blank(path, stated or Route("unknown", "pixels"), picture)
+    if stated:
+        image.warn(_NOT_FOUND.get(stated.view, "not_as_stated"))
+    return image
 
 
 def _warn_of_quality(image: ImageReport, pixels: Array) -> None:
-    is_radiograph = image.view in ("panoramic", "lateral")
+    is_radiograph = image.view in RADIOGRAPHS
     image.warning_codes += map(coded, quality.faults(pixels, is_radiograph=is_radiograph))
     if max(image.width, image.height) < (SHARP_RADIOGRAPH if is_radiograph else SHARP_PHOTO):
         image.warn("low_resolution", width=image.width, height=image.height)

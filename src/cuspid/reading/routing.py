@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from cuspid.dental.report import ViewSource
 from cuspid.dental.views import PHOTO_VIEWS, View, view_named_in
+from cuspid.specialists.frames import Array
 from cuspid.specialists.view import ViewGuess
 
 CLEAR = 0.65
@@ -18,6 +21,36 @@ _FILMS: tuple[View, ...] = ("periapical", "bitewing")
 class Route:
     view: View
     source: ViewSource
+
+    @property
+    def is_stated(self) -> bool:
+        return self.source in ("option", "dicom")
+
+
+def routes_for(
+    given: View | None, tagged: View | None, guess: ViewGuess, name: str, pixels: Array
+) -> list[Route]:
+    """The views to try, in order. Each view's reader has the last word.
+
+    Pixels that clearly contradict the tags are tried first. An image in colour that the view
+    model cannot name is offered to the reader of photos, whose encoder has seen far more.
+    """
+    route = choose_view(given, tagged, guess, name)
+    if route.source == "dicom" and _contradicts(guess, route.view):
+        return [Route(guess.best, "pixels"), route]
+    if route.view == "unknown" and not route.is_stated and has_colour(pixels):
+        return [Route("photo", "pixels")]
+    return [route]
+
+
+def has_colour(pixels: Array) -> bool:
+    return pixels.ndim == 3 and bool(np.ptp(pixels[::8, ::8], axis=2).mean() > 12)
+
+
+def _contradicts(guess: ViewGuess, tagged: View) -> bool:
+    """Only views whose readers check the anatomy can overrule a tag."""
+    checked = guess.best in ("panoramic", "lateral")
+    return checked and guess.best != tagged and guess.probabilities[guess.best] >= CLEAR
 
 
 def choose_view(given: View | None, tagged: View | None, guess: ViewGuess, name: str) -> Route:

@@ -8,10 +8,13 @@ from cuspid.dental.cephalometry import LANDMARKS
 from cuspid.dental.geometry import Point
 from cuspid.specialists.frames import Array, Frame, fit_within, standardise
 from cuspid.specialists.logits import softmax
-from cuspid.specialists.runtime import Network
+from cuspid.specialists.manifest import PREPROCESSING
+from cuspid.specialists.network import Network
+from cuspid.specialists.specialist import Specialist
 
 STRIDE = 4
-CANVAS = (224, 224)
+FINE = "fine.onnx"
+CANVAS = PREPROCESSING["landmarks"].canvas
 PATCH = (96, 96)
 # Extents in units of the face's size: the landmarks' root-mean-square distance from their centre.
 FACE_EXTENT = 3.6
@@ -80,9 +83,11 @@ def peaks(logits: Array) -> tuple[Array, Array]:
     return (near @ cells / held[:, None] + 0.5) * STRIDE, held
 
 
-def find_landmarks(grey: Array, coarse: Network, fine: Network) -> Tracing:
+def find_landmarks(grey: Array, specialist: Specialist) -> Tracing:
+    coarse, fine = specialist.model, specialist.network(FINE)
+    constants = specialist.manifest.constants
     height, width = grey.shape
-    shape = np.array(coarse.settings["mean_shape"])
+    shape = np.array(constants["mean_shape"])
     small = fit_within(grey, 700)
     zoom = width / small.shape[1], height / small.shape[0]
     # The networks know heads that face right. Try the image both ways and keep the clearer.
@@ -93,7 +98,7 @@ def find_landmarks(grey: Array, coarse: Network, fine: Network) -> Tracing:
     placement = place(rough, shape, sure)
 
     points, held = _refine(grey[:, ::-1].copy() if faces_left else grey, rough, placement, fine)
-    offsets = np.array(coarse.settings.get("offsets", np.zeros_like(shape)))
+    offsets = np.array(constants.get("offsets", np.zeros_like(shape)))
     moves = placement.turn * as_complex(offsets)
     points += np.column_stack([moves.real, moves.imag])
     fitted = placement.origin + placement.turn * as_complex(shape)

@@ -19,15 +19,17 @@ def sharpness(grey: Array) -> float:
 
 
 def faults(pixels: Array, *, is_radiograph: bool) -> list[str]:
-    """Phrase keys. The margins are left out, where masks, lettering and retractors lie."""
+    """Codes of warnings. The margins are left out, where masks, lettering and retractors lie."""
     small = fit_within(pixels, RADIOGRAPH_SIDE if is_radiograph else PHOTO_SIDE)
     grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY) if small.ndim == 3 else small
     height, width = grey.shape
     middle = grey[height // 5 : height - height // 5, width // 5 : width - width // 5]
     dark, bright = np.percentile(middle, [5, 95])
-    found = ["blurred"] * (sharpness(middle) < _BLURRED)
+    found = ["blurred"] if sharpness(middle) < _BLURRED else []
     if bright < _DARK:
-        return [*found, "underexposed"]
-    if (dark > _BRIGHT and is_radiograph) or (middle >= 250).mean() > _BURNT:
-        return [*found, "overexposed"]
-    return found + ["low_contrast"] * bool(bright - dark < _FLAT)
+        found.append("underexposed")
+    elif (dark > _BRIGHT and is_radiograph) or (middle >= 250).mean() > _BURNT:
+        found.append("overexposed")
+    elif bright - dark < _FLAT:
+        found.append("low_contrast")
+    return found

@@ -8,9 +8,10 @@ import numpy as np
 from cuspid.dental.views import View
 from cuspid.specialists.frames import Array, shrink
 from cuspid.specialists.logits import sigmoid, softmax
-from cuspid.specialists.runtime import Network
+from cuspid.specialists.manifest import PREPROCESSING
+from cuspid.specialists.network import Network
 
-SIDE = 160
+SIDE = PREPROCESSING["view"].canvas[0]
 CLASSES: tuple[View, ...] = (
     "panoramic",
     "lateral",
@@ -34,8 +35,9 @@ class Pose:
 
     @property
     def notes(self) -> list[str]:
-        """Phrase keys that tell the user."""
-        return ["turned"] * bool(self.turns) + ["negative"] * self.negative
+        """Codes of the warnings that tell the user."""
+        differences = {"turned": self.turns, "negative": self.negative}
+        return [code for code, differs in differences.items() if differs]
 
     @property
     def candidates(self) -> list["Pose"]:

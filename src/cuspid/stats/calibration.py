@@ -14,7 +14,7 @@ from cuspid.stats.intervals import Estimate, cluster_draws, percentile_interval
 Array = NDArray[Any]
 
 _RESAMPLES = 500
-_CAUGHT = 0.9
+_CAUGHT, _LEAST_YES = 0.9, 0.3
 
 
 def platt(scores: Array, truth: Array) -> tuple[float, float]:
@@ -41,15 +41,17 @@ def platt(scores: Array, truth: Array) -> tuple[float, float]:
 def uncertain_band(probabilities: Array) -> tuple[float, float]:
     """The probabilities at which the answers "uncertain" and "yes" begin.
 
-    Yes starts where the expected F1 is highest, which is at most a half. The band reaches down
-    until nine in ten true cases lie above, but only to between 0.6 and 0.75 of its top.
+    Yes starts where the expected F1 is highest, between 0.3 and 0.5. The band reaches down until
+    nine in ten true cases lie above, but only to between 0.5 and 0.6 of its top.
     """
     falling = np.sort(probabilities)[::-1]
     caught = falling.cumsum()
     f1 = 2 * caught / (np.arange(1, len(falling) + 1) + caught[-1])
-    high = f1.max() / 2  # a case raises the F1 if its probability exceeds half of it
+    high = max(
+        f1.max() / 2, _LEAST_YES
+    )  # a case raises the F1 if its probability exceeds half of it
     low = falling[np.searchsorted(caught, _CAUGHT * caught[-1])]
-    return float(np.clip(low, 0.6 * high, 0.75 * high)), float(high)
+    return float(np.clip(low, 0.5 * high, 0.6 * high)), float(high)
 
 
 def calibration_error(probabilities: Array, truth: Array, weights: Array | float = 1.0) -> float:

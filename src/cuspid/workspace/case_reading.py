@@ -99,7 +99,7 @@ def open_case(workspace: Workspace, reader: CaseReader, case_id: int) -> OpenCas
         problems=[*map(Problem.model_validate, case.problems), *failed],
         notes=case.notes,
         norms=reader.norms.name,
-        own_specialists=reader.specialists.replaced,
+        specialists=reader.specialists,
         synthetic=case.synthetic,
     )
     return OpenCase(case, details, images, worded(report, reader.say))

@@ -14,7 +14,7 @@ from cuspid.errors import CuspidError
 from cuspid.imaging.picture import Picture
 from cuspid.imaging.raster import save_raster
 from cuspid.reading.reader import CaseReader
-from cuspid.specialists.runtime import Specialists
+from cuspid.specialists.registry import Specialists
 from cuspid.workspace.case_reading import OpenCase, OpenImage, open_case
 from cuspid.workspace.correcting import Corrected
 from cuspid.workspace.labels import labelled_images, outcome_of

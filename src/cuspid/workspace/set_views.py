@@ -8,7 +8,7 @@ from cuspid.imaging.picture import UnreadableImageError
 from cuspid.reading.reader import PREVIEW_SIDE
 from cuspid.reading.routing import choose_view
 from cuspid.specialists.frames import fit_within
-from cuspid.specialists.runtime import Specialists
+from cuspid.specialists.registry import Specialists
 from cuspid.specialists.view import guess_view
 from cuspid.workspace.pictures import shown_picture
 from cuspid.workspace.schema import SetImage
@@ -23,7 +23,7 @@ def detected_view(workspace: Workspace, specialists: Specialists, image: SetImag
         picture = shown_picture(workspace.path_of(image.file))
     except UnreadableImageError:
         return "photo"  # the annotator will see that the image does not open
-    guess = guess_view(fit_within(picture.pixels, PREVIEW_SIDE), specialists["view"])
+    guess = guess_view(fit_within(picture.pixels, PREVIEW_SIDE), specialists["view"].model)
     found = choose_view(None, picture.view, guess, PurePosixPath(image.name).stem).view
     view: View = found if found in (*RADIOGRAPHS, "histology") else "photo"
     with workspace.writing() as session:

@@ -25,7 +25,7 @@ from cuspid.files import read_json_values, write_json
 from cuspid.imaging.picture import UnreadableImageError
 from cuspid.jobs.journal import Journal, working_in
 from cuspid.jobs.progress import Progress, silent
-from cuspid.specialists.runtime import Specialists
+from cuspid.specialists.registry import Specialists
 
 _OF_IMAGES: dict[str, Builder] = {
     "captions": captions.captions,

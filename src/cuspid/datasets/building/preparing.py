@@ -11,9 +11,8 @@ from cuspid.dental.geometry import Box, area, bounds, iou, overlap
 from cuspid.dental.views import RADIOGRAPHS
 from cuspid.imaging.load import load_image
 from cuspid.imaging.picture import UnreadableImageError
-from cuspid.specialists.frames import fit_within
-from cuspid.specialists.runtime import Specialists
-from cuspid.specialists.teeth import find_teeth
+from cuspid.specialists.panoramic.teeth import find_teeth, working_copy
+from cuspid.specialists.registry import Specialists
 from cuspid.specialists.view import guess_view
 
 SURE_NUMBER = 0.8
@@ -51,11 +50,14 @@ def prepared(
     if not (check_pose or number or (item.crop and item.is_still)):
         return item
     picture = load_image(context.path_of(item))
-    if check_pose and guess_view(picture.pixels, specialists["view"]).pose.turns:
+    if check_pose and guess_view(picture.pixels, specialists["view"].model).pose.turns:
         return None
     if number:
-        small = fit_within(picture.grey(), 1000)
-        zoom, found = item.width / small.shape[1], find_teeth(small, specialists["teeth"]).teeth
+        small = working_copy(picture.grey())
+        zoom, found = (
+            item.width / small.shape[1],
+            find_teeth(small, specialists["teeth"].model).teeth,
+        )
         boxes = {n: _scaled(t.box, zoom) for n, t in found.items() if t.confidence >= SURE_NUMBER}
         credit = f"{item.labelled_by or header.labelled_by}; tooth numbers model-labelled"
         labels = [_numbered(a, boxes) if a in unnumbered else a for a in item.labels]

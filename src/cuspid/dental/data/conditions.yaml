@@ -11,6 +11,7 @@ caries:
   oralgpt: [Caries]
   views: [panoramic, periapical, bitewing, front, left, right, upper, lower]
   synonyms: [dental caries, tooth decay, decay, decayed, carious, carious lesion, cavity, çürük, 龋齿, 蛀牙, 龋洞, 龋]
+  labels: [deep caries]
 periodontal_disease:
   en: periodontal disease
   zh: 牙周病
@@ -171,6 +172,7 @@ dental_spacing:
 deep_overbite:
   en: deep overbite
   zh: 深覆合
+  needs: occlusion
   dentvlm: Deep Overbite
   family: mal
   views: [lateral, front, left, right]
@@ -178,6 +180,7 @@ deep_overbite:
 deep_overjet:
   en: deep overjet
   zh: 深覆盖
+  needs: occlusion
   dentvlm: Deep Overjet
   oralgpt: [Deep overjet]
   family: mal
@@ -186,6 +189,7 @@ deep_overjet:
 open_bite:
   en: open bite
   zh: 开合
+  needs: occlusion
   dentvlm: Open Bite
   family: mal
   views: [lateral, front, left, right]
@@ -229,6 +233,7 @@ mandibular_retrognathism:
 anterior_crossbite:
   en: anterior crossbite
   zh: 前牙反合
+  needs: occlusion
   dentvlm: Anterior Crossbite
   family: mal
   views: [lateral, front, left, right]
@@ -236,6 +241,7 @@ anterior_crossbite:
 posterior_scissor_bite:
   en: posterior scissor bite
   zh: 后牙锁合
+  needs: occlusion
   dentvlm: Posterior Scissor Bite
   family: mal
   views: [left, right]
@@ -243,6 +249,7 @@ posterior_scissor_bite:
 posterior_crossbite:
   en: posterior crossbite
   zh: 后牙反合
+  needs: occlusion
   dentvlm: Posterior Crossbite
   family: mal
   views: [front, left, right]
@@ -302,6 +309,7 @@ gingivitis:
 oral_ulcer:
   en: oral ulcer
   zh: 口腔溃疡
+  on_teeth: false
   oralgpt: [Ulcer]
   views: [front, left, right, upper, lower]
   synonyms: [ulcer, mouth ulcer, ulceration, aphthous ulcer, canker sore, 溃疡]
@@ -322,6 +330,8 @@ oral_squamous_cell_carcinoma:
 oral_cancer:
   en: oral cancer
   zh: 口腔癌
+  needs: mucosa
+  on_teeth: false
   seen: {en: suspicious lump or sore, zh: 可疑肿物或溃烂}
   referral: true
   oralgpt: [Cancer]
@@ -498,6 +508,7 @@ removable_denture:
 oral_wound:
   en: oral wound
   zh: 口腔创口
+  on_teeth: false
   views: []
   synonyms: [wound, extraction socket, laceration, suture, 拔牙创, 伤口]
 supernumerary_tooth:
@@ -517,17 +528,21 @@ canine_relationship:
 cold_sore:
   en: cold sore
   zh: 唇疱疹
+  on_teeth: false
   seen: {en: lip blisters like a cold sore, zh: 唇疱疹样水疱}
   views: []
   synonyms: [herpes labialis]
 gingivostomatitis:
   en: gingivostomatitis
   zh: 龈口炎
+  on_teeth: false
   seen: {en: sore gums and mucosa like gingivostomatitis, zh: 龈口炎样改变}
   views: []
 oral_lichen_planus:
   en: oral lichen planus
   zh: 口腔扁平苔藓
+  needs: mucosa
+  on_teeth: false
   seen: {en: white streaks like lichen planus, zh: 扁平苔藓样白纹}
   views: []
   synonyms: [lichen planus, 扁平苔藓]
@@ -535,6 +550,8 @@ oral_lichen_planus:
 oral_candidiasis:
   en: oral candidiasis
   zh: 口腔念珠菌病
+  needs: mucosa
+  on_teeth: false
   seen: {en: white coating like thrush, zh: 鹅口疮样白膜}
   views: []
   synonyms: [oral thrush, thrush, candidiasis, 鹅口疮]

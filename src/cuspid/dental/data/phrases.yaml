@@ -77,8 +77,8 @@ unit_%: {en: "%", zh: "%"}
 
 # Notices and warnings
 notice:
-  en: "Research software, not a medical device: a dentist must check every statement against the images. The built-in reader does not look for cysts, tumours, fractures or bone loss on radiographs, and no image rules out cancer."
-  zh: "本软件仅供研究，不是医疗器械：每项结论均须由牙医对照影像核实。内置阅片模型不检查X线片上的囊肿、肿瘤、骨折及骨吸收，任何图像均不能排除癌症。"
+  en: "Research software, not a medical device: a dentist must check every statement against the images. The built-in reader does not look for cysts, tumours or fractures on radiographs, and no image rules out cancer."
+  zh: "本软件仅供研究，不是医疗器械：每项结论均须由牙医对照影像核实。内置阅片模型不检查X线片上的囊肿、肿瘤及骨折，任何图像均不能排除癌症。"
 synthetic:
   en: "Synthetic demo. Each image is an average of more than 100 radiographs and shows no real patient. The findings come from the real models."
   zh: "合成演示：每张图像均为一百余张X线片的平均图像，不对应任何真实患者。结论由实际模型得出。"
@@ -101,6 +101,9 @@ outside_patient_folder:
 own_specialists:
   en: "Read with your own models for: {names}. The shipped model cards do not describe them."
   zh: "以下模型为用户自有模型：{names}。随附的模型卡不适用于它们。"
+unused_models:
+  en: "These model files were not used, as no manifest declares them: {names}."
+  zh: "以下模型文件没有清单声明，因此未被使用：{names}。"
 automatic_contrast:
   en: "The file has no usable display window, so contrast was set from the pixel values."
   zh: "文件没有可用的显示窗，对比度已按像素值自动设定。"
@@ -137,6 +140,9 @@ not_recognised:
 view_disputed:
   en: "The view was given, but the pixels look more like this: {view}. Check the result with care."
   zh: "影像类型由外部指定，但图像更像：{view}。请谨慎核对结果。"
+tags_overruled:
+  en: "The DICOM tags say {tagged_view}, but the pixels show this, and it was read as such: {view}."
+  zh: "DICOM标签显示为{tagged_view}，但图像实为{view}，已按后者读取。"
 turned:
   en: "The radiograph is stored sideways or upside down and was read upright. If it is also mirrored, left and right are swapped."
   zh: "该X线片横置或倒置，已转正后阅片。若同时存在镜像，则左右相反。"
@@ -159,6 +165,30 @@ not_as_stated:
 photo_turned:
   en: "The photo is stored sideways or upside down and was read upright."
   zh: "该照片横置或倒置，已转正后阅片。"
+not_a_mouth:
+  en: "This looks like {scene_phrase}, not a photo of a mouth, so nothing was assessed."
+  zh: "该图像似为{scene_phrase}，而非口腔照片，因此未作评估。"
+scene_drawing:
+  en: "a drawing or a rendering"
+  zh: "绘图或渲染图"
+scene_cast:
+  en: "a cast or a model"
+  zh: "模型"
+portrait:
+  en: "This is a portrait, not an intraoral photo. The teeth are small in it, and the mucosa was not assessed."
+  zh: "这是面部照片而非口内照，牙齿所占范围很小，未评估口腔黏膜。"
+smile:
+  en: "The lips are not drawn back, so the mucosa was not assessed."
+  zh: "嘴唇未牵开，因此未评估口腔黏膜。"
+child_photo:
+  en: "These look like a child's teeth. Primary teeth cannot be numbered, so no tooth is named."
+  zh: "图中似为儿童牙齿。乳牙无法编号，因此不给出牙位。"
+teeth_not_numbered:
+  en: "The teeth could not be numbered. An occlusal photo is numbered only with the upper incisors at the top, or the lower ones at the bottom."
+  zh: "无法为牙齿编号。𬌗面照仅在上切牙朝上或下切牙朝下时才能编号。"
+numbers_withheld:
+  en: "Tooth numbers are withheld, as a mirror swaps the sides. State --mirrored or --not-mirrored."
+  zh: "反光镜会使左右对调，因此不给出牙位。请用 --mirrored 或 --not-mirrored 说明。"
 side_unknown:
   en: "The side is withheld, as a mirror shot looks like the other one. State --mirrored or --not-mirrored, or put the side in the file's name."
   zh: "反光镜照片与对侧外观相同，因此未给出左右侧。请用 --mirrored 或 --not-mirrored 说明，或在文件名中注明。"
@@ -172,8 +202,8 @@ no_teeth_seen:
   en: "No teeth were found. The jaws may be toothless, or the image unreadable."
   zh: "未找到牙齿：可能为无牙颌，也可能图像无法判读。"
 child:
-  en: "This looks like a child's primary or mixed dentition. Tooth numbers are unreliable, primary teeth are not numbered, and no single tooth was assessed: an unerupted tooth is not an impacted one."
-  zh: "图像像是儿童的乳牙列或混合牙列。牙位编号不可靠，乳牙未编号，且未逐牙评估：未萌出不等于阻生。"
+  en: "This looks like a child's primary or mixed dentition. Tooth numbers are unreliable and primary teeth are not numbered. Only past treatment was assessed: an unerupted tooth is not an impacted one."
+  zh: "该影像似为儿童乳牙列或混合牙列。牙位编号不可靠，乳牙未编号。仅评估了既往治疗：未萌出的牙不等于阻生牙。"
 long_bridge:
   en: "There seems to be a long bridge or a run of crowns. Tooth numbers there are unreliable, and a pontic or an implant may be counted as a tooth."
   zh: "图像中似有长桥或连续冠。该处牙位编号不可靠，桥体或种植体可能被计为天然牙。"
@@ -290,6 +320,24 @@ located_outlines:
 located_heat_map:
   en: "The heat map shows which parts raise the score; it is not a lesion's outline."
   zh: "热图显示使得分升高的区域，并非病损的轮廓。"
+located_incisors:
+  en: "The box marks the incisors."
+  zh: "方框标出切牙。"
+mean_over_teeth:
+  en: "Teeth that were scored, with the bone round them: {count}. Their mean decides."
+  zh: "共对{count}颗牙及其周围牙槽骨评分，取其平均值。"
+bridge_pontics:
+  en: "Pontics: {teeth}."
+  zh: "桥体：{teeth}。"
+bridge_abutments:
+  en: "Abutments, crowned or implants: {teeth}."
+  zh: "基牙（已戴冠或为种植体）：{teeth}。"
+types_from_members:
+  en: "This follows from the answers on this photo for: {tasks}. Other types were not assessed."
+  zh: "该结论来自本照片对以下项目的判断：{tasks}。其他类型未评估。"
+class_against_incisors:
+  en: "The likeliest is {answer}, but the incisors do not stand that way, so no class is given."
+  zh: "最可能为{answer}，但切牙关系与之不符，因此不给出分类。"
 found_angles_classification:
   en: "The first molars were located and classified on a close-up. A quarter cusp off counts as class II or III."
   zh: "已定位第一磨牙并对局部图像分类。偏离四分之一牙尖即计为II类或III类。"

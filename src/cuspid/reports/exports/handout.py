@@ -32,6 +32,7 @@ _TOLD = (
     *("sides_reversed_tags", "sides_reversed_markers", "sides_disputed", "scale_implausible"),
     *("blurred", "underexposed", "overexposed", "low_contrast", "low_resolution"),
     *("scale_against_ruler", "teeth_estimated", "landmarks_unsure"),
+    *("tags_overruled", "not_a_mouth", "portrait"),
 )
 """The warnings that change how the handout should be read."""
 

@@ -1,8 +1,11 @@
 """Random changes that imitate other devices, exposures and photographs of films."""
 
+import io
+
 import cv2
 import numpy as np
 from numpy.random import Generator
+from PIL import Image
 
 from cuspid.specialists.frames import Array
 
@@ -33,6 +36,28 @@ def other_device(grey: Array, rng: Generator, strength: float = 1.0) -> Array:
         image += rng.standard_normal(image.shape, np.float32) * rng.uniform(1, 8)
     grey = np.clip(image, 0, 255).astype(np.uint8)
     return cv2.LUT(grey, _tone_curve(rng)) if chance(0.85) else grey
+
+
+def other_exposure(crop: Array, rng: Generator) -> Array:
+    """What levelling leaves of the differences between devices: tone, detail and compression."""
+    image: Array = crop.astype(np.float32)
+    if rng.random() < 0.45:  # strong edge enhancement darkens necks and pulps, as decay does
+        image += log_uniform(rng, 0.3, 2.5) * (image - _smooth(image, log_uniform(rng, 1.5, 18)))
+    if rng.random() < 0.35:
+        image = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.4, 1.4))
+    if rng.random() < 0.4:
+        image += rng.standard_normal(image.shape, np.float32) * rng.uniform(1, 6)
+    levels = np.linspace(0, 1, 256) ** log_uniform(rng, 0.75, 1.33)
+    curve = (255 * levels - 128) * log_uniform(rng, 0.75, 1.35) + 128 + rng.normal(0, 12)
+    toned = cv2.LUT(image.clip(0, 255).astype(np.uint8), curve.clip(0, 255).astype(np.uint8))
+    return recompressed(toned, int(rng.integers(35, 90))) if rng.random() < 0.3 else toned
+
+
+def recompressed(pixels: Array, quality: int) -> Array:
+    """Saved as a JPEG and opened again."""
+    buffer = io.BytesIO()
+    Image.fromarray(pixels).save(buffer, "JPEG", quality=quality)
+    return np.array(Image.open(buffer))
 
 
 def _smooth(image: Array, sigma: float) -> Array:

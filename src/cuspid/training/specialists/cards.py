@@ -2,87 +2,88 @@
 
 from collections import Counter, defaultdict
 
+from cuspid.datasets.format import labeller_text
+from cuspid.specialists.manifest import ON_THE_ENCODER
 from cuspid.stats.intervals import Estimate
 from cuspid.training.markdown import markdown_table
-from cuspid.training.specialists.job import Figure, Job, Recipe
-from cuspid.training.specialists.networks import BACKBONE
-from cuspid.training.specialists.vit import VIT
+from cuspid.training.specialists.assessment import CardMetric
+from cuspid.training.specialists.job import Job
+from cuspid.training.specialists.recipe import Recipe
+
+_METHOD = (
+    "`cuspid train` measured these on the stored weights. Intervals resample whole images, or are "
+    "Wilson's for a share of images. The val images were not trained on, but they guided choices "
+    "and come from the training sources, so expect less elsewhere."
+)
+_TABLES = (
+    "Reports quote the first row of each table. `uncertain` counts as not yes, and labels that are "
+    "marked uncertain are left out. The calibration error is the expected one over ten bins. "
+    "Test images were neither trained nor calibrated on."
+)
 
 
-def model_card(job: Job, figures: list[Figure]) -> str:
+def model_card(job: Job, metrics: list[CardMetric]) -> str:
     recipe = job.recipe
-    data = []
-    for dataset in job.datasets:
-        header, counts = dataset.header, Counter(item.split for item in dataset.items)
-        sizes = f"{counts['train']} + {counts['val']}"
-        sizes += f"; {counts['test']} to test only" if counts["test"] else ""
-        data.append((header.name, sizes, header.source, header.labelled_by, header.licence))
     start = (
-        f"read the features of `{VIT}` (Apache-2.0)"
-        if recipe.heads
-        else f"start from `{BACKBONE}` (Apache-2.0, trained on ImageNet)"
+        "read the features of `google/siglip2-base-patch16-384` (Apache-2.0)"
+        if recipe.kind in ON_THE_ENCODER
+        else "start from `timm/resnet18.a1_in1k` (Apache-2.0, trained on ImageNet)"
     )
-    rows = [(f.measure, f.data, _interval(f.estimate, 3)) for f in figures if not f.cell]
     parts = [
         f"# Model card: {recipe.trains}",
-        f"{recipe.purpose.strip()} For research use; it is not a medical device.",
+        f"{recipe.purpose.strip()} For research use; it is not a medical device.".strip(),
         "## Data and terms",
-        markdown_table(("Dataset", "Train + val", "Source", "Labelled by", "Terms"), data),
+        _data(job),
         f"The weights carry the terms of the datasets that they were trained on, and {start}.",
         "## Method",
         recipe.method.strip(),
-        *_settings(recipe),
+        _settings(recipe),
         "## Figures",
-        *([markdown_table(("Measure", "Data", "Value (95% interval)"), rows)] if rows else []),
-        *_findings(figures),
-        "`cuspid train` measured these on the ONNX file. Intervals resample whole images, or are "
-        "Wilson's for a share of images. The val images were not trained on, but they guided "
-        "choices and come from the training sources, so expect less elsewhere."
-        if figures
-        else "No val images.",
-        "## Known failures",
-        "\n".join(f"- {failure}" for failure in recipe.known_failures) or "None recorded.",
     ]
-    return "\n\n".join(parts) + "\n"
+    if rows := [(m.measure, m.data, _interval(m.estimate, 3)) for m in metrics if not m.task]:
+        parts.append(markdown_table(("Measure", "Data", "Value (95% interval)"), rows))
+    parts += _task_tables(metrics)
+    parts.append(_METHOD if metrics else "It was not measured, so its findings are experimental.")
+    parts.append("## Known failures")
+    parts.append("\n".join(f"- {failure}" for failure in recipe.known_failures) or "None recorded.")
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _settings(recipe: Recipe) -> list[str]:
-    headings: tuple[str, ...]
-    if recipe.heads:
-        headings = ("Head", "Components", "Channels", "Centres", "Gamma", "Ridge", "Copies")
-        rows = [
-            (name, *(str(v or "all") for v in k.model_dump().values()))
-            for name, k in recipe.heads.items()
-        ]
-        method = "Kernel ridge regression"
-    else:
-        stages = recipe.stages.items()
-        rows = [(name, str(s.steps), str(s.batch), f"{s.learning_rate:g}") for name, s in stages]
-        headings = ("Stage", "Steps", "Batch", "Peak learning rate")
-        method = "AdamW on a cosine schedule"
-    note = f"{method}, seed {recipe.seed}. Weights are stored in 8 bits."
-    return [markdown_table(headings, rows), note]
+def _data(job: Job) -> str:
+    rows = []
+    for dataset in job.datasets:
+        header, counts = dataset.header, Counter(item.split for item in dataset.items)
+        sizes = f"{counts['train']} + {counts['val']}"
+        if counts["test"]:
+            sizes += f"; {counts['test']} to test only"
+        by_model = any(map(dataset.is_model_labelled, dataset.items))
+        labeller = labeller_text(header.labelled_by, model_labelled=by_model)
+        rows.append((header.name, sizes, header.source, labeller, header.licence))
+    return markdown_table(("Dataset", "Train + val", "Source", "Labelled by", "Terms"), rows)
 
 
-def _findings(figures: list[Figure]) -> list[str]:
-    """A table for each task. The first row is what reports quote."""
+def _settings(recipe: Recipe) -> str:
+    if head := recipe.heads.get("main"):
+        return f"Ridge regression with a penalty of {head.ridge:g}, seed {recipe.seed}."
+    stages = recipe.stages.items()
+    rows = [(name, str(s.steps), str(s.batch), f"{s.learning_rate:g}") for name, s in stages]
+    table = markdown_table(("Stage", "Steps", "Batch", "Peak learning rate"), rows)
+    return (
+        f"{table}\n\nAdamW on a cosine schedule, seed {recipe.seed}. Weights are stored in 8 bits."
+    )
+
+
+def _task_tables(metrics: list[CardMetric]) -> list[str]:
     tables: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
-    for figure in figures:
-        if figure.cell:
-            task, column = figure.cell
-            tables[task][figure.data][column] = _interval(figure.estimate, 2)
+    for metric in metrics:
+        if metric.task:
+            tables[metric.task][metric.data][metric.measure] = _interval(metric.estimate, 2)
     parts = []
     for task, rows in tables.items():
         columns = list(dict.fromkeys(column for row in rows.values() for column in row))
         lines = [(data, *(row.get(c, "") for c in columns)) for data, row in rows.items()]
         parts += [f"### {task}", markdown_table(("Data", *columns), lines)]
-    note = (
-        "Reports quote the first row of each table. `uncertain` counts as not yes. The calibration "
-        "error is the expected one over ten bins; where a calibration was fitted, the first row's "
-        "is cross-validated. Resaved images all have one size and shape, and JPEG quality 60. "
-        "Test images were neither trained nor calibrated on."
-    )
-    return [*parts, note] if parts else []
+    return [*parts, _TABLES] if parts else []
 
 
 def _interval(estimate: Estimate | None, places: int) -> str:

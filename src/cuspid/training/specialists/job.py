@@ -1,132 +1,57 @@
-"""What a specialist's trainer is given, and what it reports."""
+"""What the trainer of a specialist is given: its recipe, its images, and where to write."""
 
-import logging
-from collections.abc import Callable, Iterator
+import shutil
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any
 
-import torch
-from pydantic import BaseModel, ConfigDict, Field
-from torch import Tensor, nn
-
-from cuspid.datasets.format import Dataset, Item, Split
+from cuspid.datasets.format import Dataset, Item, Label, Split
 from cuspid.dental.views import View
 from cuspid.errors import CuspidError
+from cuspid.files import replacing
 from cuspid.imaging.picture import Picture, UnreadableImageError
-from cuspid.specialists.frames import Array, fit_within
-from cuspid.specialists.runtime import Network, Specialists
-from cuspid.specialists.view import Pose, guess_view
-from cuspid.stats.intervals import Estimate
-from cuspid.training.specialists.features import Remembered
-from cuspid.training.specialists.loop import Draw, Stage, fit
-from cuspid.training.specialists.networks import start_from_imagenet
-
-log = logging.getLogger(__name__)
-
-Specialist = Literal[
-    "view",
-    "teeth",
-    "dentition",
-    "tooth-findings",
-    "landmarks",
-    "tooth-conditions",
-    "photo-view",
-    "photo-findings",
-    "mucosa",
-    "histology",
-    "bite",
-]
-PHOTO_SIDE = 640
-
-
-class Kernel(BaseModel):
-    """The settings of a head."""
-
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
-
-    components: int = Field(256, ge=2)
-    """Principal components that are kept of the features."""
-    channels: int | None = Field(None, ge=1, le=384)
-    """If given, each token is first reduced to this many principal components."""
-    centres: int = Field(1500, ge=2)
-    """Training samples that a new one is compared with."""
-    gamma: float = Field(0.4, gt=0)
-    """How fast likeness falls with the mean squared difference of standardised features."""
-    ridge: float = Field(0.5, gt=0)
-    copies: int = Field(3, ge=1)
-    """Of each training image: itself, then altered ones."""
-
-
-class Recipe(BaseModel):
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
-
-    trains: Specialist
-    seed: int = 0
-    stages: dict[str, Stage] = {}
-    """For a network that is trained by descent."""
-    heads: dict[str, Kernel] = {}
-    """For heads that are solved on the frozen backbone."""
-    conditions: list[str] = []
-    """What a classifier learns to find."""
-    rare: list[str] = []
-    """Of photos: conditions taken as absent from the datasets that label none of the conditions.
-
-    Of teeth: conditions that labellers often overlook, so that an unboxed tooth counts little.
-    """
-    purpose: str = ""
-    method: str = ""
-    known_failures: list[str] = []
-    """These three go into the model card."""
-
-
-class Figure(BaseModel):
-    """One row of a model card."""
-
-    measure: str
-    data: str
-    estimate: Estimate | None
-    cell: tuple[str, str] | None = None
-    """Its task and its column, if it belongs in the card's table of findings."""
-
-
-class Case(NamedTuple):
-    """One image or tooth whose truth is known, for one task."""
-
-    task: str
-    source: str
-    """The name of the dataset that gives the truth."""
-    image: str
-    truth: bool
-    score: float | None
-    """None for a labelled case that the reader never looked at, which is a miss."""
+from cuspid.specialists.calibration import Calibration
+from cuspid.specialists.manifest import ON_THE_ENCODER, PREPROCESSING, Manifest
+from cuspid.specialists.network import Network, WeightsFile
+from cuspid.specialists.registry import Specialists
+from cuspid.specialists.specialist import Specialist
+from cuspid.training.specialists.cache import CachedNetwork
+from cuspid.training.specialists.recipe import HeadSettings, Recipe, Stage
 
 
 @dataclass(frozen=True)
 class Entry:
+    """One image as one dataset labels it."""
+
     dataset: Dataset
     item: Item
+
+    @cached_property
+    def path(self) -> Path:
+        return self.dataset.path_of(self.item)
+
+    @property
+    def source(self) -> str:
+        return self.dataset.header.name
 
     def picture(self) -> Picture:
         try:
             return self.dataset.picture(self.item)
         except UnreadableImageError as error:
-            raise CuspidError(f"{self.dataset.path_of(self.item)}: {error}") from None
+            raise CuspidError(f"{self.path}: {error}") from None
 
-    def grey(self, longest: int) -> tuple[Array, float]:
-        """The image, shrunk to keep a training set in memory, and the zoom that this took."""
-        grey = fit_within(self.picture().grey(), longest)
-        return grey, grey.shape[1] / self.item.width
+    def labels(self, condition: str) -> list[Label]:
+        return [label for label in self.item.labels if label.condition == condition]
 
-    def pixels(self) -> Array:
-        return fit_within(self.picture().pixels, PHOTO_SIDE)
+    def state(self, condition: str) -> bool | None:
+        return self.dataset.state(self.item, condition)
 
-    def mentions(self, task: str) -> bool:
-        return any(label.condition == task for label in self.item.labels)
-
-    def case(self, task: str, truth: bool, score: float | None = None) -> Case:
-        image = str(self.dataset.path_of(self.item))
-        return Case(task, self.dataset.header.name, image, truth, score)
+    def locates_all(self, condition: str) -> bool:
+        """Whether the condition is absent wherever on the image it has no label."""
+        located = all(label.box or label.tooth for label in self.labels(condition))
+        return located and condition in self.dataset.header.exhaustive + self.item.absent
 
 
 @dataclass(frozen=True)
@@ -134,6 +59,10 @@ class Job:
     recipe: Recipe
     datasets: list[Dataset]
     out: Path
+
+    @property
+    def folder(self) -> Path:
+        return self.out / self.recipe.trains
 
     def entries(self, split: Split, *views: View) -> list[list[Entry]]:
         """The items of a split that have one of these views, grouped by dataset."""
@@ -143,20 +72,29 @@ class Job:
         )
         return [group for group in groups if group]
 
+    def images(self, split: Split, *views: View) -> list[list[Entry]]:
+        """The same items, grouped by file: several datasets may label one image."""
+        files: dict[Path, list[Entry]] = {}
+        for entries in self.entries(split, *views):
+            for entry in entries:
+                files.setdefault(entry.path, []).append(entry)
+        return list(files.values())
+
     def specialists(self) -> Specialists:
         """Those already trained into this folder; the shipped ones for the rest."""
-        return Specialists(self.out if any(self.out.glob("*.onnx")) else None)
+        return Specialists(self.out, may_be_empty=True)
 
-    def remembering(self, name: str) -> Network:
-        """A frozen network whose outputs are kept, so that a stopped run goes on where it was."""
-        return Remembered(self.specialists()[name].path, self.out / "checkpoints" / "features")
+    def encoder(self) -> Network:
+        return self.specialists()["encoder"].model
 
-    def progress(self, groups: list[list[Entry]]) -> Iterator[list[Entry]]:
-        for entries in groups:
-            log.info("Encoding %s", named(entries))
-            yield entries
+    def trained(self) -> Specialist:
+        return Specialist.load(self.folder)
 
-    def kernel(self, name: str) -> Kernel:
+    def cached(self, network: Network) -> Network:
+        """A frozen network whose outputs are kept, so that a stopped run resumes where it was."""
+        return CachedNetwork(network.path, self.out / "checkpoints" / "features")
+
+    def head(self, name: str) -> HeadSettings:
         if name not in self.recipe.heads:
             raise CuspidError(f"A '{self.recipe.trains}' recipe needs a head named '{name}'.")
         return self.recipe.heads[name]
@@ -169,22 +107,24 @@ class Job:
     def checkpoint(self, stage: str, suffix: str = ".pt") -> Path:
         return self.out / "checkpoints" / f"{self.recipe.trains}-{stage}{suffix}"
 
-    def start(self, build: Callable[[], nn.Module]) -> nn.Module:
-        torch.manual_seed(self.recipe.seed)
-        network = build()
-        start_from_imagenet(network)
-        return network
-
-    def fit(self, stage: str, network: nn.Module, draw: Draw, loss: Callable[..., Tensor]) -> None:
-        seed = self.recipe.seed * 10 + list(self.recipe.stages).index(stage)
-        fit(network, draw, loss, self.stage(stage), self.checkpoint(stage), seed)
-
-
-def pose_of(entry: Entry, grey: Array, specialists: Specialists) -> Pose:
-    """How a radiograph is stored. Only a dataset that says so is checked for turned images."""
-    if entry.dataset.header.upright:
-        return Pose()
-    return Pose(guess_view(grey, specialists["view"]).pose.turns)
+    def save(self, files: Mapping[str, WeightsFile], tasks: list[str], **fields: Any) -> None:
+        """Write the specialist's folder. Until they are measured, its tasks are experimental."""
+        recipe = self.recipe
+        if recipe.kind in ON_THE_ENCODER:
+            fields["encoder"] = self.encoder().digest
+        manifest = Manifest(
+            name=recipe.trains,
+            kind=recipe.kind,
+            views=recipe.views,
+            preprocessing=PREPROCESSING[recipe.kind],
+            files={name: file.digest for name, file in files.items()},
+            tasks={task: Calibration() for task in tasks},
+            **fields,
+        )
+        for name, file in files.items():
+            with replacing(self.folder / name) as scratch:
+                shutil.copyfile(file.path, scratch)
+        manifest.save(self.folder)
 
 
 def labelled_in(dataset: Dataset) -> set[str]:
@@ -195,4 +135,4 @@ def labelled_in(dataset: Dataset) -> set[str]:
 
 def named(entries: list[Entry]) -> str:
     """How a model card names a set of images."""
-    return f"{entries[0].dataset.header.name} {entries[0].item.split}, {len(entries)} images"
+    return f"{entries[0].source} {entries[0].item.split}, {len(entries)} images"

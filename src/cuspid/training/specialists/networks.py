@@ -10,6 +10,10 @@ from torch.nn import functional as F
 
 from cuspid.dental.teeth import PERMANENT, is_right, is_upper
 from cuspid.errors import CuspidError
+from cuspid.specialists.panoramic.objects import OBJECTS
+from cuspid.specialists.photo.encoder import DEPTH
+from cuspid.specialists.photo.teeth import LESION_MAPS
+from cuspid.specialists.photo.teeth import NUMBERS as PHOTO_NUMBERS
 
 BACKBONE = "timm/resnet18.a1_in1k"
 WIDTHS = (64, 128, 256)
@@ -44,7 +48,7 @@ class _Residual(nn.Module):
         return F.relu_(self.bn2(self.conv2(y)) + self.downsample(x))
 
 
-class Encoder(nn.Module):
+class ResNet(nn.Module):
     """ResNet-18 without its last stage, giving features at strides 4, 8 and 16.
 
     The stem and the first `frozen` stages keep their ImageNet weights, which saves about a third
@@ -73,9 +77,11 @@ class Encoder(nn.Module):
             weights["conv1.weight"] = weights["conv1.weight"].sum(1, keepdim=True)
         self.load_state_dict({name: weights[name] for name in self.state_dict()})
 
+    def stem(self, x: Tensor) -> Tensor:
+        return F.relu_(F.max_pool2d(self.bn1(self.conv1(x)), 3, 2, 1))
+
     def forward(self, x: Tensor) -> list[Tensor]:
-        x = F.relu_(F.max_pool2d(self.bn1(self.conv1(x)), 3, 2, 1))
-        fine = self.layer1(x)
+        fine = self.layer1(self.stem(x))
         middle = self.layer2(fine)
         return [fine, middle, self.layer3(middle)]
 
@@ -110,7 +116,7 @@ class MapNet(nn.Module):
 
     def __init__(self, outputs: int, *, context: bool, frozen: int) -> None:
         super().__init__()
-        self.encoder = Encoder(frozen)
+        self.encoder = ResNet(frozen)
         self.context: nn.Module = nn.Identity()
         if context:
             enter = _conv(256, 256, stride=2)
@@ -122,39 +128,62 @@ class MapNet(nn.Module):
         self.blend = nn.ModuleList(_conv(w, w) for w in widths)
         self.head = nn.Conv2d(widths[0], outputs, 1)
 
-    def forward(self, image: Tensor) -> Tensor:
+    def features(self, image: Tensor) -> Tensor:
         features = self.encoder(image)
         x = self.context(features[-1])
         for n in reversed(range(len(self.blend))):
             x = F.interpolate(self.narrow[n](x), scale_factor=2.0)
             x = F.relu_(self.blend[n](F.relu_(x + self.lateral[n](features[n]))))
+        result: Tensor = x
+        return result
+
+    def forward(self, image: Tensor) -> Tensor:
+        x = self.features(image)
         with torch.autocast(image.device.type, enabled=False):  # offsets need full precision
             maps: Tensor = self.head(x.float())
         return maps
 
 
 class TeethNet(nn.Module):
-    """Per cell: a tooth logit, the offset to the tooth's centre, and 32 number logits.
-
-    A number's logit is the sum of one for the kind of tooth and one for the side, so that left
-    and right teeth learn from each other.
-    """
+    """Per cell: a tooth logit, the offset to the tooth's centre, 32 number logits, and objects."""
 
     def __init__(self) -> None:
         super().__init__()
         self.maps = MapNet(3 + 16 + 1, context=True, frozen=1)
-        table = torch.zeros(3 + 32, 3 + 16 + 1)
-        table[:3, :3] = torch.eye(3)
-        for n, fdi in enumerate(PERMANENT):
-            table[3 + n, 3 + int(fdi[1]) - 1 + (0 if is_upper(fdi) else 8)] = 1
-            table[3 + n, -1] = 1 if is_right(fdi) else -1
+        self.objects = nn.Sequential(_conv(48, 32), nn.ReLU(), nn.Conv2d(32, len(OBJECTS), 3, 1, 1))
+        nn.init.constant_(self.get_parameter("objects.2.bias"), -4.0)  # they are rare
+        table = torch.block_diag(torch.eye(3), _number_table())
         self.table: Tensor
         self.register_buffer("table", table[:, :, None, None])
 
     def forward(self, image: Tensor) -> Tensor:
-        maps = self.maps(image)
+        features = self.maps.features(image)
+        objects = self.objects(features)
         with torch.autocast(image.device.type, enabled=False):
-            return F.conv2d(maps, self.table)
+            teeth = F.conv2d(self.maps.head(features.float()), self.table)
+            return torch.cat([teeth, objects.float()], 1)
+
+
+class ToothNet(nn.Module):
+    """A tooth's crop and its mask, as two channels, become `outputs` logits.
+
+    The mask joins after the frozen stages, and says which of the teeth in the crop is meant.
+    """
+
+    def __init__(self, outputs: int) -> None:
+        super().__init__()
+        self.encoder = ResNet(frozen=1)
+        self.mask = nn.Conv2d(1, WIDTHS[0], 3, padding=1)
+        self.top = _conv(WIDTHS[-1] + 1, 192)
+        self.head = nn.Sequential(nn.Dropout(0.1), nn.Linear(2 * 192, outputs))
+
+    def forward(self, crop: Tensor) -> Tensor:
+        grey, mask = crop[:, :1], F.avg_pool2d(crop[:, 1:], 4)
+        x = self.encoder.layer1(self.encoder.stem(grey)) + self.mask(mask)
+        x = self.encoder.layer3(self.encoder.layer2(x))
+        x = F.relu(self.top(torch.cat([x, F.avg_pool2d(mask, 4)], 1)))
+        logits: Tensor = self.head(torch.cat([x.mean((2, 3)), x.amax((2, 3))], 1))
+        return logits
 
 
 class Classifier(nn.Module):
@@ -162,7 +191,7 @@ class Classifier(nn.Module):
 
     def __init__(self, outputs: int, *, colour: bool) -> None:
         super().__init__()
-        self.encoder = Encoder(frozen=1, colour=colour)
+        self.encoder = ResNet(frozen=1, colour=colour)
         self.top = _conv(256, 192, stride=2)
         self.head = nn.Sequential(nn.Dropout(0.2), nn.Linear(192, outputs))
 
@@ -171,7 +200,57 @@ class Classifier(nn.Module):
         return logits
 
 
+class PhotoTeethNet(nn.Module):
+    """The encoder's tokens and its canvas become maps at a quarter of the canvas's size.
+
+    The channels are those of `specialists.photo.teeth`.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.enter = nn.Sequential(nn.Dropout2d(0.15), _conv(DEPTH, 128, 1), nn.GELU())
+        self.context = _Context(128)
+        self.wider = nn.Sequential(
+            nn.Conv2d(128, 128, 7, padding=3, groups=128), _conv(128, 128, 1)
+        )
+        self.fine = nn.Sequential(_conv(3, 24, 7, stride=4), nn.ReLU())
+        self.middle = nn.Sequential(_conv(24, 48, stride=2), nn.ReLU())
+        self.up_middle = nn.Sequential(_conv(128, 4 * 48, 1), nn.PixelShuffle(2))
+        self.blend_middle = nn.Sequential(nn.ReLU(), _conv(48, 48), nn.ReLU())
+        self.up_fine = nn.Sequential(_conv(48, 4 * 24, 1), nn.PixelShuffle(2))
+        self.blend_fine = nn.Sequential(nn.ReLU(), _conv(24, 24), nn.ReLU())
+        self.shapes = nn.Conv2d(24, PHOTO_NUMBERS.start, 3, padding=1)
+        self.kinds = nn.Conv2d(128, 16 + 1, 1)
+        self.table: Tensor
+        self.register_buffer("table", _number_table()[:, :, None, None])
+        with torch.no_grad():
+            self.get_parameter("shapes.bias")[LESION_MAPS] = -4.0  # they are rare
+
+    def forward(self, tokens: Tensor, canvas: Tensor) -> Tensor:
+        x = self.context(self.enter(tokens))
+        x = F.relu(x + self.wider(x))
+        fine = self.fine(canvas / 64 - 2)
+        middle = self.blend_middle(self.up_middle(x) + self.middle(fine))
+        shapes = self.shapes(self.blend_fine(self.up_fine(middle) + fine))
+        numbers = F.interpolate(
+            F.conv2d(self.kinds(x), self.table), scale_factor=4, mode="bilinear"
+        )
+        return torch.cat([shapes, numbers], 1)
+
+
+def _number_table() -> Tensor:
+    """From 16 logits for the kind of tooth and one for the side to 32 for the numbers.
+
+    Left and right teeth thus learn from each other.
+    """
+    table = torch.zeros(len(PERMANENT), 16 + 1)
+    for n, fdi in enumerate(PERMANENT):
+        table[n, int(fdi[1]) - 1 + (0 if is_upper(fdi) else 8)] = 1
+        table[n, -1] = 1 if is_right(fdi) else -1
+    return table
+
+
 def start_from_imagenet(network: nn.Module) -> None:
     for module in network.modules():
-        if isinstance(module, Encoder):
+        if isinstance(module, ResNet):
             module.load_imagenet()

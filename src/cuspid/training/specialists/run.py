@@ -2,96 +2,52 @@
 
 import hashlib
 import logging
-from importlib.resources import files
+from importlib import import_module
 from pathlib import Path
-from typing import get_args
-
-from pydantic import ValidationError
 
 from cuspid.datasets.format import load_dataset
-from cuspid.dental.conditions import conditions
-from cuspid.errors import CuspidError, first_fault
-from cuspid.files import read_text, read_yaml, write_text
-from cuspid.training.specialists import (
-    bite,
-    dentition,
-    landmarks,
-    photo_findings,
-    photo_view,
-    teeth,
-    tooth_conditions,
-    tooth_findings,
-    view,
-)
+from cuspid.errors import CuspidError
+from cuspid.files import read_text, write_text
+from cuspid.specialists.manifest import CARD, MANIFEST
+from cuspid.training.specialists.assessment import CardMetric
 from cuspid.training.specialists.cards import model_card
-from cuspid.training.specialists.job import Figure, Job, Recipe, Specialist
+from cuspid.training.specialists.job import Job
+from cuspid.training.specialists.recipe import Recipe
 
 log = logging.getLogger(__name__)
-
-_TRAINERS = {
-    "view": view,
-    "teeth": teeth,
-    "dentition": dentition,
-    "tooth-findings": tooth_findings,
-    "landmarks": landmarks,
-    "tooth-conditions": tooth_conditions,
-    "photo-view": photo_view,
-    "photo-findings": photo_findings,
-    "mucosa": photo_findings,
-    "histology": photo_findings,
-    "bite": bite,
-}
-
-
-def load_recipe(name: str, overrides: dict[str, str]) -> Recipe:
-    """A shipped recipe or a YAML file, with settings such as `main.steps` replaced."""
-    shipped = name in get_args(Specialist)
-    path = Path(
-        str(files("cuspid.training.specialists") / "recipes" / f"{name}.yaml") if shipped else name
-    )
-    if not path.is_file():
-        raise CuspidError(f"'{name}' is neither a recipe file nor one of {', '.join(_TRAINERS)}.")
-    try:
-        fields = Recipe.model_validate(read_yaml(path)).model_dump()
-        for key, value in overrides.items():
-            stage, _, setting = key.rpartition(".")
-            stages = fields["stages"] | fields["heads"]
-            if stage and stage not in stages:
-                raise CuspidError(f"No stage '{stage}'; there are: {', '.join(stages)}.")
-            target = stages[stage] if stage else fields
-            target[setting] = value.split(",") if isinstance(target.get(setting), list) else value
-        recipe = Recipe.model_validate(fields)
-    except ValidationError as error:
-        raise CuspidError(f"Recipe {name}: {first_fault(error)}") from None
-    if unknown := [task for task in recipe.conditions + recipe.rare if task not in conditions()]:
-        raise CuspidError(f"Recipe {name}: unknown conditions: {', '.join(unknown)}.")
-    return recipe
 
 
 def train_specialist(
     recipe: Recipe, datasets: list[Path], out: Path, *, measure_only: bool = False
-) -> list[Figure]:
-    """Train into `out`, or go on with the run that is there. Writes the model and its card.
+) -> list[CardMetric]:
+    """Train into a folder under `out`, or resume the run that is there, and write the card.
+
+    Each kind of specialist has a module of its name in `tasks` and another in `measures`.
 
     Returns:
-        The card's main figures.
+        The card's main metrics.
     """
     job = Job(recipe, [load_dataset(folder) for folder in datasets], out)
-    trainer = _TRAINERS[recipe.trains]
+    if recipe.kind == "encoder":
+        raise CuspidError("The encoder is not trained here. scripts/export_encoder.py writes it.")
     if not measure_only:
         _claim_checkpoints(job)
-        trainer.train(job)
-    elif not (out / f"{recipe.trains}.onnx").is_file():
-        raise CuspidError(f"{out} has no {recipe.trains}.onnx to measure.")
+        import_module(f"{__package__}.tasks.{recipe.kind}").train(job)
+    elif not (job.folder / MANIFEST).is_file():
+        raise CuspidError(
+            f"{out} has no {recipe.trains}/{MANIFEST} to measure. Train it, or copy the shipped "
+            "specialist's folder there."
+        )
     log.info("Measuring on the val split")
-    figures: list[Figure] = trainer.evaluate(job)
-    write_text(out / f"{recipe.trains}.md", model_card(job, figures))
-    quoted = {figure.cell[0]: figure.data for figure in reversed(figures) if figure.cell}
-    return [f for f in figures if not f.cell or quoted[f.cell[0]] == f.data]
+    metrics: list[CardMetric] = import_module(f"{__package__}.measures.{recipe.kind}").measure(job)
+    if metrics or not measure_only:
+        write_text(job.folder / CARD, model_card(job, metrics))
+    quoted = {metric.task: metric.data for metric in reversed(metrics)}
+    return [metric for metric in metrics if not metric.task or quoted[metric.task] == metric.data]
 
 
 def _claim_checkpoints(job: Job) -> None:
-    """Refuse to go on from checkpoints that other settings or other data made."""
+    """Refuse to resume from checkpoints that other settings or other data made."""
     digest = hashlib.sha256()
     digest.update(job.recipe.model_dump_json(include={"seed", "stages", "conditions"}).encode())
     for dataset in job.datasets:

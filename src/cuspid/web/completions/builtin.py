@@ -11,7 +11,7 @@ from cuspid.reading.cases import find_cases
 from cuspid.reading.reader import CaseReader
 from cuspid.reports.overview import summary_line, summary_lines
 from cuspid.reports.prose import worded
-from cuspid.specialists.runtime import Specialists
+from cuspid.specialists.registry import Specialists
 from cuspid.vlm.protocol import Reply
 from cuspid.web.completions.request import ChatRequest, RefusalError
 

@@ -1,4 +1,6 @@
 trains: dentition
+kind: dentition
+views: [panoramic]
 conditions: [mixed_dentition, long_bridge]
 stages:
   main: {steps: 350, batch: 16, learning_rate: 0.0006}

@@ -1,20 +1,20 @@
 trains: photo-findings
-conditions: [caries, calculus, gingivitis, oral_ulcer, tooth_discoloration, missing_tooth]
-rare: [caries, calculus, gingivitis, oral_ulcer, tooth_discoloration, missing_tooth]
+kind: image_head
+views: [front, left, right, upper, lower, photo]
+conditions: [caries, residual_crown, residual_root, tooth_fracture, wedge_shaped_defect, tooth_wear, demineralization, tooth_discoloration, soft_deposit, calculus, gingivitis, gingival_recession, missing_tooth, fillings, prosthetic_crown, removable_denture, dental_spacing, dental_crowding, deep_overbite, deep_overjet, open_bite, anterior_crossbite, orthodontic_brace, invisible_orthodontic_attachment, oral_ulcer, oral_wound]
 heads:
-  main: {components: 384, centres: 2400, gamma: 0.6, ridge: 0.5, copies: 3}
-  sites: {components: 160, centres: 1500, gamma: 0.5, ridge: 1, copies: 2}
-purpose: Says whether an intraoral photo shows a caries-like lesion, calculus, red or swollen gums, an ulcer, discoloration or a gap, and where.
+  main: {ridge: 0.7, prior: 0.3}
+purpose: Says which of 26 conditions of the teeth, the gums and the bite an intraoral photo shows.
 method: >-
-  Every photo is squeezed to 224 x 224, and read with its mirror image. The main head reads the class
-  token and the mean and spread of the cells. A second head, trained on the boxes, scores each cell;
-  it gives the boxes, and its peak is added to the score. Without boxes, a heat map shows how much each
-  cell raises the score. A condition's negatives are the photos outside its folder, and, at a low weight,
-  the orthodontic photos. Copies of every class are shrunk, recompressed and given the steep
-  contrast that the source has in some classes only. The use of the locator's peak was chosen with
-  MetaDent's sample in view.
+  A ridge regression reads the encoder's embedding, its mean token and that of the middle, for the whole image squeezed to
+  384 x 384. The likeness of the image to a condition's text prompts is added, and counts more the
+  fewer true cases there are. An uncertain label is a soft target. Platt scaling on val and the
+  cross-validated train split gives the probability, with an uncertain label as half true.
+  For the figures on an unseen source, the head is fitted again without each source in turn. A
+  source that holds most of a condition's true cases is left out of that condition's table.
 known_failures:
-  - It learnt from web photos of florid disease, and misses most of the mild findings in MetaDent's sample. A no is weak evidence on a routine clinical photo.
-  - A folder does not rule the other conditions out, so a second condition in a photo is often missed, and probabilities are those of being filed under it.
-  - Calculus and gingivitis are confused with each other. MetaDent's class for calculus includes plaque.
-  - A gap is any gap, including spacing and a child's shed tooth. Boxes are loose and name no tooth.
+  - The labels miss many mild findings, and so does the model. A no is weak evidence against a mild one.
+  - Most photos come from the web and show florid disease. Few show aligners, dentures, wedge defects or wounds.
+  - Calculus, soft deposits and stain are confused with each other, and so are a missing tooth and spacing.
+  - In wide shots with cheeks and retractors it misses much, an overjet most often. It often calls a crossbite only uncertain, and over-calls mild crowding.
+  - A heat map or a box shows what raised the score. Its place was not measured, and it names no tooth.

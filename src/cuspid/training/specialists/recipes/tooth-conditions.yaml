@@ -1,22 +1,26 @@
 trains: tooth-conditions
-conditions: [caries, apical_periodontitis, residual_root, fillings, prosthetic_crown, root_canal_therapy, implant, treated_tooth]
+kind: tooth_classifier
+views: [panoramic]
+conditions: [caries, apical_periodontitis, residual_root, impacted_tooth, fillings, prosthetic_crown, root_canal_therapy, periodontal_disease, orthodontic_brace]
 rare: [caries, apical_periodontitis, residual_root]
-heads:
-  main: {components: 448, channels: 64, centres: 3700, gamma: 0.5, ridge: 0.5, copies: 2}
+held_out: abdi_teeth
+stages:
+  main: {steps: 1900, batch: 32, learning_rate: 0.001}
+  last: {steps: 800, batch: 32, learning_rate: 0.0004}
 purpose: >-
-  Says of each tooth on a panoramic whether it has a filling, a crown, a root filling, an implant,
-  a caries-like lesion, a periapical radiolucency, or a broken-down crown or root.
+  Says of each tooth on a panoramic whether it is filled, crowned, root-filled, impacted, broken down
+  or evidently decayed, and of the film whether it shows braces or moderate bone loss.
 method: >-
-  Each tooth that the tooth model found, and each gap, is cut out upright at 70 x 112 with its tones
-  levelled, so the head never sees an image's size, border or mask. The head reads every cell of the
-  backbone's sixth block. Copies of teeth with and without findings imitate other devices. The
-  publishers' boxes say which teeth were treated; which treatment each had is model-labelled, so the
-  figures on `treatments` measure agreement with a model. Caries is calibrated on the teeth that the
-  Dhaka labellers boxed, diseased or healthy; over all teeth, an unboxed one counts as sound. A
-  labelled tooth that is not found, or is on an image read as a child's, is a miss.
+  Three stages of ResNet-18 classify an 80 x 128 crop round each tooth that the tooth model found, and
+  round each possible stump. Every crop is flipped to look like a lower right tooth, has the tooth's
+  mask as a second channel, and takes its tones from the whole film. Augmentation changes framing,
+  tone, sharpness, noise and compression, and rare findings are drawn more often. An uncertain label,
+  or one on which two datasets disagree, is a soft target. A condition that is labelled for the whole
+  film is taught to each of its teeth, and answered by their mean. Platt scaling on the val teeth
+  gives the probabilities. A labelled tooth that was not found counts as a miss.
 known_failures:
-  - Caries is weak. Most teeth that it flags have no box, and its probabilities are too high for an unselected tooth. The two sources disagree on what caries looks like, and DC1000's small lesions made it worse when tried.
-  - The periapical radiolucency is little better than chance; there are 29 labelled cases.
-  - Treatments were learnt from one source at 512 x 256. Small or tooth-coloured fillings are often missed, and a large filling is confused with a crown.
-  - A pontic is called a crown. Orthodontic bands and overlapping metal can be called fillings.
-  - The source leaves some treated teeth and some root fillings unlabelled.
+  - It finds evident caries only. Most lesions that DC1000's dentists outlined are too small for it. On films with strong edge enhancement it flags more teeth, some of them wrongly.
+  - Small and tooth-coloured fillings are missed, and a large filling can be called a crown. Orthodontic bands can be called fillings.
+  - Nearly all labelled impactions are third molars, and the sources disagree on upright, partly erupted ones. The reader marks any other deep-lying tooth as uncertain from its geometry.
+  - Bone loss is judged for the whole film, from few moderate or severe cases. It names no site, and mild loss is a no.
+  - The films of `whole_films` val were trained on for other conditions, though never for bone loss or braces.

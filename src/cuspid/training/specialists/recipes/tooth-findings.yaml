@@ -1,14 +1,15 @@
 trains: tooth-findings
+kind: tooth_classifier
+views: [panoramic]
 conditions: [impacted_tooth]
 stages:
-  main: {steps: 1000, batch: 32, learning_rate: 0.0008}
-purpose: Says of each tooth on a panoramic whether it is impacted.
+  main: {steps: 2400, batch: 32, learning_rate: 0.001}
+purpose: Says of each tooth on a panoramic whether it has a condition, by default impaction.
 method: >-
-  Three stages of ResNet-18 classify a 96 x 96 crop centred on each tooth that the tooth model
-  found, flipped so that every tooth is seen as a lower right one. A labelled box belongs to the
-  found tooth that it overlaps best. Impacted teeth and third molars are drawn more often. In the
-  figures, a labelled tooth counts as a miss unless the reader says yes to it. Platt scaling on the
-  val teeth gives the probabilities.
-known_failures:
-  - Nearly all labelled impactions are third molars. Impacted canines and premolars are often missed by this model; the reader marks a deep-lying one as uncertain from its geometry.
-  - The sources disagree on upright, partly erupted third molars, and both label some third molars that are still developing.
+  Three stages of ResNet-18 classify an 80 x 128 crop round each tooth that the tooth model found, and
+  round each possible stump. Every crop is flipped to look like a lower right tooth, has the tooth's
+  mask as a second channel, and takes its tones from the whole film. Augmentation changes framing,
+  tone, sharpness, noise and compression, and rare findings are drawn more often. An uncertain label,
+  or one on which two datasets disagree, is a soft target. A condition that is labelled for the whole
+  film is taught to each of its teeth, and answered by their mean. Platt scaling on the val teeth
+  gives the probabilities. A labelled tooth that was not found counts as a miss.

@@ -1,4 +1,5 @@
 trains: view
+kind: view
 stages:
   main: {steps: 800, batch: 32, learning_rate: 0.0012}
 purpose: Tells the kind of image from its pixels, and whether a radiograph is turned or a negative.

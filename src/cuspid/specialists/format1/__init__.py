@@ -1,0 +1,1 @@
+"""Everything that is kept only so that folders of format-1 models still read."""

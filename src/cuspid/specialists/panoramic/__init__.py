@@ -1,0 +1,1 @@
+"""Teeth, gaps, implants and findings by tooth on a panoramic."""

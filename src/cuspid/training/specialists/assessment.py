@@ -1,0 +1,205 @@
+"""From scores on unseen images to a calibration, a measured performance and a card's metrics."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from cuspid.dental.report import MIN_POSITIVES, Performance
+from cuspid.specialists.calibration import Calibration
+from cuspid.specialists.frames import Array
+from cuspid.specialists.manifest import Manifest
+from cuspid.stats.calibration import auroc, calibration_error, platt, resampled, uncertain_band
+from cuspid.stats.confusion import binary_rates
+from cuspid.stats.intervals import Estimate
+from cuspid.training.specialists.job import Entry, Job
+
+FOLDS = 5
+UNFAMILIAR_SHARE = 0.01
+"""Of the validation images, those furthest from the training images get a warning."""
+AT_CHANCE = 0.65
+"""A task with a lower AUROC is not reported at all."""
+
+
+class CardMetric(NamedTuple):
+    """One value in a model card."""
+
+    measure: str
+    data: str
+    estimate: Estimate | None
+    task: str | None = None
+    """Given if it belongs in that task's table, with `measure` as its column."""
+
+
+class Observation(NamedTuple):
+    """One image or tooth whose truth is known, for one task."""
+
+    task: str
+    source: str
+    """The name of the dataset that gives the truth."""
+    image: str
+    truth: bool
+    score: float | None
+    """None if the reader never looked at it, and so says no."""
+
+
+class Answered(NamedTuple):
+    observation: Observation
+    probability: float
+    verdict: str
+
+
+def observe(entry: Entry, task: str, truth: bool, score: float | None = None) -> Observation:
+    return Observation(task, entry.source, str(entry.path), truth, score)
+
+
+def calibration_for(observations: list[Observation]) -> Calibration | None:
+    """None unless there are scored cases of both kinds."""
+    scored = [own for own in observations if own.score is not None]
+    scores, truth = np.array([o.score for o in scored]), np.array([o.truth for o in scored])
+    if len(set(truth)) < 2:
+        return None
+    slope, intercept = platt(scores, truth)
+    line = Calibration(slope=round(slope, 4), intercept=round(intercept, 4))
+    low, high = uncertain_band(line.probability(scores))
+    return line.model_copy(update={"low": round(low, 2), "high": round(high, 2)})
+
+
+def answered(observations: Iterable[Observation], calibration: Calibration) -> list[Answered]:
+    own = list(observations)
+    chances = calibration.probability([o.score or 0 for o in own]) * [
+        o.score is not None for o in own
+    ]
+    return [
+        Answered(o, p, calibration.verdict(p)) for o, p in zip(own, chances.tolist(), strict=True)
+    ]
+
+
+def cross_validated(observations: list[Observation]) -> list[Answered]:
+    """In order. Each is answered with a calibration that was fitted without its image."""
+    names, index = np.unique([own.image for own in observations], return_inverse=True)
+    folds = np.random.default_rng(0).permutation(len(names))[index] % FOLDS
+    answers: dict[int, Answered] = {}
+    for fold in range(FOLDS):
+        inside = np.flatnonzero(folds == fold).tolist()
+        others = calibration_for([observations[n] for n in np.flatnonzero(folds != fold)])
+        own = answered((observations[n] for n in inside), others or Calibration())
+        answers.update(zip(inside, own, strict=True))
+    return [answers[n] for n in range(len(observations))]
+
+
+def estimates(answers: list[Answered]) -> dict[str, Estimate | None]:
+    """Intervals resample whole images."""
+    images = np.array([answer.observation.image for answer in answers])
+    truth = np.array([answer.observation.truth for answer in answers])
+    chances = np.array([answer.probability for answer in answers])
+    rates = binary_rates(truth, [answer.verdict == "yes" for answer in answers], images)
+    return {
+        "AUROC": resampled(auroc, chances, truth, images),
+        "Sensitivity": rates["sensitivity"],
+        "Specificity": rates["specificity"],
+        "Precision": rates["precision"] if truth.any() else None,
+        "F1": rates["f1"] if truth.any() else None,
+        "Calibration error": resampled(calibration_error, chances, truth, images),
+    }
+
+
+@dataclass
+class Assessment:
+    """Collects a specialist's calibration and its card's metrics.
+
+    What the data cannot measure stays as it was stored.
+    """
+
+    job: Job
+    manifest: Manifest
+    unit: Literal["image", "tooth"]
+    metrics: list[CardMetric] = field(default_factory=list)
+
+    def calibrate(self, task: str, observations: list[Observation]) -> Calibration | None:
+        """Fit and store a task's calibration. Its performance is unknown until it is rated."""
+        if calibration := calibration_for(observations):
+            self.manifest.tasks[task] = calibration
+        return calibration
+
+    def rate(
+        self,
+        task: str,
+        answers: list[Answered],
+        part: str = "val",
+        unit: Literal["image", "tooth"] | None = None,
+        *,
+        unseen_source: bool = False,
+    ) -> None:
+        """Take these answers as the performance that reports quote."""
+        sources = list(dict.fromkeys(answer.observation.source for answer in answers))
+        found = self.tabulate(task, answers, f"{', '.join(sources)} {part}")
+        area, caught, cleared = map(found.get, ("AUROC", "Sensitivity", "Specificity"))
+        if not (area and caught and cleared):
+            return
+        positives, precision = sum(a.observation.truth for a in answers), found["Precision"]
+        self._record(task, (caught.value, cleared.value, area.value), positives, sources)
+        performance = self.manifest.tasks[task].performance
+        assert performance is not None
+        performance.precision = round(precision.value, 3) if precision else None
+        performance.unit, performance.unseen_source = unit or self.unit, unseen_source
+        if area.value < AT_CHANCE and positives >= MIN_POSITIVES and self.manifest.outputs:
+            del self.manifest.tasks[task]
+
+    def rate_each(self, answers: list[Answered]) -> None:
+        """For tasks that are answered by a rule, with no calibration to fit."""
+        for task in dict.fromkeys(answer.observation.task for answer in answers):
+            self.rate(task, [answer for answer in answers if answer.observation.task == task])
+
+    def rate_classes(
+        self, task: str, shares: Array, said: Array, truth: Array, sources: list[str]
+    ) -> None:
+        """The mean over the classes, each against the rest. `said` is -1 for an abstention."""
+        classes = np.arange(shares.shape[1])
+        true, named = truth[:, None] == classes, said[:, None] == classes
+        if true.any(0).all():
+            values = (
+                float(((named & true).sum(0) / true.sum(0)).mean()),
+                float(((~named & ~true).sum(0) / (~true).sum(0)).mean()),
+                float(np.mean([auroc(shares[:, k], true[:, k]) for k in classes])),
+            )
+            self._record(task, values, int(true.sum(0).min()), sources)
+
+    def _record(
+        self, task: str, values: Iterable[float], positives: int, sources: list[str]
+    ) -> None:
+        sensitivity, specificity, area = (round(value, 3) for value in values)
+        datasets = [own for own in self.job.datasets if own.header.name in sources]
+        performance = Performance(
+            sensitivity=sensitivity,
+            specificity=specificity,
+            auroc=area,
+            positives=positives,
+            unit=self.unit,
+            data=", ".join(sources),
+            model_labelled=any(d.is_model_labelled(item) for d in datasets for item in d.items),
+        )
+        self.manifest.tasks.setdefault(task, Calibration()).performance = performance
+
+    def tabulate(self, task: str, answers: list[Answered], data: str) -> dict[str, Estimate | None]:
+        """Add a row to a task's table."""
+        found = estimates(answers) if answers else {}
+        data += f"; {sum(answer.observation.truth for answer in answers)} true of {len(answers)}"
+        self.metrics += [CardMetric(name, data, estimate, task) for name, estimate in found.items()]
+        return found
+
+    def check(self, observations: list[Observation], part: str) -> None:
+        """A row for each task and source, as the calibrated specialist answers these."""
+        for task, source in dict.fromkeys((own.task, own.source) for own in observations):
+            own = [o for o in observations if (o.task, o.source) == (task, source)]
+            if task in self.manifest.tasks:
+                self.tabulate(task, answered(own, self.manifest.tasks[task]), f"{source} {part}")
+
+    def learn_familiar(self, distances: list[float]) -> None:
+        if len(distances) >= MIN_POSITIVES:
+            self.manifest.unfamiliar = round(float(np.quantile(distances, 1 - UNFAMILIAR_SHARE)), 3)
+
+    def save(self) -> list[CardMetric]:
+        self.manifest.save(self.job.folder)
+        return self.metrics

@@ -1,0 +1,129 @@
+"""Fitting a head that classifies a whole photo or slide."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from pydantic import BaseModel
+from scipy.sparse.csgraph import connected_components
+
+from cuspid.errors import CuspidError
+from cuspid.files import write_text
+from cuspid.specialists.frames import Array
+from cuspid.specialists.linear import LinearHead
+from cuspid.specialists.manifest import HEAD
+from cuspid.specialists.photo.encoder import DEPTH, WIDTH
+from cuspid.specialists.photo.findings import image_features
+from cuspid.training.specialists.job import Entry, Job
+from cuspid.training.specialists.photos import labelled_photos
+from cuspid.training.specialists.recipe import HeadSettings
+from cuspid.training.specialists.regression import Basis, centres_of, folds_of, ridge
+from cuspid.training.specialists.tasks.image_labels import ImageLabels
+from cuspid.training.specialists.text_priors import text_vectors_in
+
+_FEW = 30
+"""With this many true cases, a condition's text prompts count twice their usual share."""
+
+
+class HeldOutScores(BaseModel):
+    """For each train image's path, a score for each task, from heads that never saw it."""
+
+    by_fold: dict[str, list[float]] = {}
+    by_source: dict[str, list[float]] = {}
+    """From heads that saw no image of its source. Empty with fewer than three sources."""
+
+
+@dataclass(frozen=True)
+class _Problem:
+    """Everything but the choice of rows to learn from."""
+
+    components: Array
+    text_scores: Array
+    targets: Array
+    sample_weight: Array
+    settings: HeadSettings
+
+    def fit(self, rows: Array) -> LinearHead:
+        x, weight = self.components[rows], self.sample_weight[rows]
+        return ridge(x, self.targets[rows], weight, self.settings.ridge)
+
+    @cached_property
+    def whole(self) -> LinearHead:
+        return self.fit(np.ones(len(self.targets), bool))
+
+    @cached_property
+    def prior(self) -> Array:
+        """The weight of each text score, against the spread of the regression's own."""
+        true = (self.targets * self.sample_weight).sum(0)
+        share = self.settings.prior * (1 + _FEW / np.maximum(true, 3))
+        spread = self.whole(self.components).std(0)
+        return np.asarray(share * spread / (self.text_scores.std(0) + 1e-6))
+
+    def held_out(self, groups: Array) -> Array:
+        scores = self.prior * self.text_scores
+        for inside in (groups == group for group in np.unique(groups)):
+            scores[inside] += self.fit(~inside)(self.components[inside])
+        return np.asarray(scores)
+
+
+def train(job: Job) -> None:
+    tasks, labels, settings = job.recipe.conditions, ImageLabels(job), job.head("main")
+    images = job.images("train", *job.recipe.views)
+    said = np.array([[labels.target(entries, task) for task in tasks] for entries in images])
+    targets, sample_weight = np.moveaxis(said.reshape(len(images), len(tasks), 2), 2, 0)
+    _check_both_kinds(tasks, targets, sample_weight)
+    features = np.array([image_features(p.encoding()) for p in labelled_photos(job, "train")])
+    embeddings, tokens = features[:, :WIDTH], features[:, WIDTH : WIDTH + DEPTH]
+    vectors = text_vectors_in(job.specialists()["encoder"].folder)
+    prompts = np.column_stack([vectors.get(task, np.zeros(WIDTH)) for task in tasks])
+    if not settings.middle:
+        features = features[:, : WIDTH + DEPTH]
+    basis = Basis.of(features)
+    problem = _Problem(
+        basis.components(features), embeddings @ prompts, targets, sample_weight, settings
+    )
+
+    head = basis.folded(problem.whole)
+    head.weights[:WIDTH] += prompts * problem.prior
+    locators = _locators(tokens, targets, sample_weight, settings.ridge)
+    weights = np.pad(head.weights, ((0, WIDTH + 2 * DEPTH - len(head.weights)), (0, 0)))
+    head = replace(
+        head, weights=weights, locators=locators, centres=centres_of(embeddings, job.recipe.seed)
+    )
+    saved = head.save(job.checkpoint("main", ".npz"))
+
+    paths, held_out = [str(entries[0].path) for entries in images], HeldOutScores()
+    folds, sources = folds_of(embeddings, job.recipe.seed), _sources(images)
+    if len(set(folds)) > 1:
+        held_out.by_fold = dict(zip(paths, problem.held_out(folds).tolist(), strict=True))
+    if len(set(sources)) > 2:
+        held_out.by_source = dict(zip(paths, problem.held_out(sources).tolist(), strict=True))
+    write_text(job.checkpoint(saved.digest, ".json"), held_out.model_dump_json())
+    job.save({HEAD: saved}, tasks, outputs=tasks)
+
+
+def _locators(tokens: Array, targets: Array, sample_weight: Array, penalty: float) -> Array:
+    """A head on the mean of the late tokens. It is linear, so it scores a single token too."""
+    basis = Basis.of(tokens[:, WIDTH:])
+    head = ridge(basis.components(tokens[:, WIDTH:]), targets, sample_weight, 4 * penalty)
+    late = basis.folded(head).weights
+    return np.vstack([np.zeros_like(late), late])
+
+
+def _sources(images: list[list[Entry]]) -> Array:
+    """A number for each image's source. Datasets that label the same files are one source."""
+    names = list(dict.fromkeys(entry.source for entries in images for entry in entries))
+    linked = np.zeros((len(names), len(names)), bool)
+    for first, *others in images:
+        linked[names.index(first.source), [names.index(other.source) for other in others]] = True
+    groups = connected_components(linked, directed=False)[1]
+    return np.asarray(groups[[names.index(entries[0].source) for entries in images]])
+
+
+def _check_both_kinds(tasks: list[str], targets: Array, sample_weight: Array) -> None:
+    for task, own, weight in zip(tasks, targets.T, sample_weight.T, strict=True):
+        if not ((own[weight > 0] >= 0.5).any() and (own[weight > 0] == 0).any()):
+            raise CuspidError(
+                f"The train split needs cases with and without {task}. Add a dataset that labels "
+                "it or a folder of healthy images, or leave it out with --set conditions=A,B."
+            )
