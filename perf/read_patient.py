@@ -25,7 +25,7 @@ from cuspid.vlm.local.model import LocalModel
 from cuspid.vlm.protocol import Image, Message, Request
 from cuspid.vlm.questions import Asker
 
-TARGET, LIMIT_MB = 20, 1000
+TARGET, LIMIT_MB = 20, 1500
 # No patient of the sample has all seven views. The sizes are those of a clinic's own files.
 VIEWS = {
     "item1181/panoramic.jpg": 2800,

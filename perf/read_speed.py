@@ -1,49 +1,49 @@
-"""A warm read of a panoramic, from file to saved report, against its bare network passes.
+"""Warm reads, from files to the saved report, against another checkout of Cuspid in the same run.
 
-Usage: python perf/read_speed.py [IMAGE]
-The default image is the demo panoramic at 2800 x 1400, the size that most units write.
+Usage: python perf/read_speed.py OTHER_CHECKOUT DENTVLM_SAMPLE
+The panoramic is 2,800 pixels wide, and the patient is that of read_patient.py. Times are CPU time.
 """
 
-import statistics
+import os
+import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import numpy as np
-from PIL import Image
+from read_patient import assemble
 
-from cuspid.api.reading import ReadingWorker
-from cuspid.reading.cases import find_cases
-from cuspid.reading.demo import demo_case
-from cuspid.reports.save import ReportFolder
-
-TARGET = 2.0
-RUNS = 20
-
-
-def save_panoramic(path: Path) -> Path:
-    pixels = np.array(Image.open(demo_case().sources[0].path).resize((2800, 1400)))
-    grain = np.random.default_rng(0).normal(0, 4, pixels.shape)  # makes decoding realistic
-    Image.fromarray((pixels + grain).clip(0, 255).astype(np.uint8)).save(path, quality=92)
-    return path
+LIMITS = {"panoramic.jpg": 1.0, ".": 2.0}
+"""The most that this checkout may take, over the other: for one panoramic, and for seven views."""
+RUNS, HERE = 3, Path(__file__).parents[1]
+# One call keeps its models loaded, so the cases after the first are warm.
+TIMER = """
+import sys, time, cuspid
+times = [time.process_time()]
+for _ in cuspid.read_cases(sys.argv[1], patients=True, out=sys.argv[2]):
+    times.append(time.process_time())
+print(min(after - before for before, after in zip(times[1:], times[2:])))
+"""
 
 
-def main(scratch: Path) -> bool:
-    path = Path(sys.argv[1]) if sys.argv[1:] else save_panoramic(scratch / "panoramic.jpg")
-    folder = ReportFolder(scratch / "reports")
-    session = ReadingWorker.of({"out": folder.path})
-    networks = session.reader.specialists.networks.values()
-    times = []
-    for _ in range(RUNS + 2):
-        before, started = sum(n.seconds for n in networks), time.perf_counter()
-        folder.save(session.read(find_cases([path], "together")[0]))
-        times.append((time.perf_counter() - started, sum(n.seconds for n in networks) - before))
-    whole, bare = map(statistics.median, zip(*times[2:], strict=True))
-    print(f"read {whole:.3f} s, networks {bare:.3f} s, ratio {whole / bare:.2f} (at most {TARGET})")
-    return whole / bare <= TARGET
+def seconds(checkout: Path, source: Path) -> float:
+    with tempfile.TemporaryDirectory() as scratch:
+        for run in range(RUNS):
+            (folder := Path(scratch, "patients", str(run))).mkdir(parents=True)
+            for path in [source] if source.is_file() else source.iterdir():
+                (folder / path.name).write_bytes(path.read_bytes())
+        command = [sys.executable, "-c", TIMER, "patients", "reports"]
+        environment = os.environ | {"PYTHONPATH": str(checkout.resolve() / "src")}
+        return float(subprocess.check_output(command, cwd=scratch, env=environment))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        sys.exit(not main(Path(folder)))
+    other, sample = map(Path, sys.argv[1:])
+    passed = True
+    with tempfile.TemporaryDirectory() as scratch:
+        assemble(sample, patient := Path(scratch, "patient"))
+        for name, limit in LIMITS.items():
+            ours, theirs = (seconds(own, patient / name) for own in (HERE, other))
+            ratio = ours / theirs
+            print(f"{name}: {ours:.2f} s against {theirs:.2f} s, {ratio:.2f} (at most {limit})")
+            passed &= ratio <= limit
+    sys.exit(not passed)
