@@ -121,8 +121,10 @@ def test_only_train_is_learnt_from_and_measuring_damages_nothing(tmp_path, out):
     assert "| wrong test; 1 true of 2 | 0.00" in (out / "photo-findings/card.md").read_text("utf-8")
     trained("photo-findings", [wrong], out, measure_only=True)
     assert manifest.read_text() == stored
-    with pytest.raises(cuspid.CuspidError, match="with and without residual_crown"):
-        trained("photo-findings", [folders], out)
+    with pytest.raises(cuspid.CuspidError, match="with and without calculus"):
+        trained("photo-findings", [folders], out, conditions="caries,calculus")
+    trained("photo-findings", [folders], out)
+    assert list(Specialist.load(manifest.parent).manifest.tasks) == ["caries"]
 
 
 def buccal(spot):

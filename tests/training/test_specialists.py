@@ -65,7 +65,7 @@ def test_a_trained_tooth_classifier_finds_what_it_was_taught(demo, tmp_path):
         path = save_image(tmp_path / name, pixels)
         return Item(image=str(path), width=1400, height=700, view="panoramic", labels=labels)
 
-    header = Header(name="set", exhaustive=["pulpitis"])
+    header = Header(name="set")
     Dataset(tmp_path / "set", header, [film("a.png", "246"), film("b.png", "357")]).save()
     settings = {"conditions": "pulpitis", "main.steps": "30", "main.batch": "8"}
     train_specialist(load_recipe("tooth-findings", settings), [tmp_path / "set"], tmp_path / "out")

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -11,8 +12,8 @@ from cuspid.files import read_text, write_text
 from cuspid.specialists.manifest import CARD, MANIFEST
 from cuspid.training.specialists.assessment import CardMetric
 from cuspid.training.specialists.cards import model_card
-from cuspid.training.specialists.job import Job
-from cuspid.training.specialists.recipe import Recipe
+from cuspid.training.specialists.job import Job, labelled_in
+from cuspid.training.specialists.recipe import Recipe, load_recipe, recipe_names
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +32,7 @@ def train_specialist(
     if recipe.kind == "encoder":
         raise CuspidError("The encoder is not trained here. scripts/export_encoder.py writes it.")
     if not measure_only:
+        job = _without_unlabelled_defaults(job)
         _claim_checkpoints(job)
         import_module(f"{__package__}.tasks.{recipe.kind}").train(job)
     elif not (job.folder / MANIFEST).is_file():
@@ -44,6 +46,22 @@ def train_specialist(
         write_text(job.folder / CARD, model_card(job, metrics))
     quoted = {metric.task: metric.data for metric in reversed(metrics)}
     return [metric for metric in metrics if not metric.task or quoted[metric.task] == metric.data]
+
+
+def _without_unlabelled_defaults(job: Job) -> Job:
+    """Of a shipped recipe's own list of conditions, those are learnt that the data labels."""
+    recipe = job.recipe
+    if recipe.trains not in recipe_names():
+        return job
+    labelled = {task for dataset in job.datasets for task in labelled_in(dataset)}
+    kept = [task for task in recipe.conditions if task in labelled]
+    if (
+        kept in ([], recipe.conditions)
+        or recipe.conditions != load_recipe(recipe.trains, {}).conditions
+    ):
+        return job
+    log.info("Learning the conditions that the data labels: %s", ", ".join(kept))
+    return replace(job, recipe=recipe.model_copy(update={"conditions": kept}))
 
 
 def _claim_checkpoints(job: Job) -> None:

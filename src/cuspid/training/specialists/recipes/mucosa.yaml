@@ -15,6 +15,7 @@ method: >-
   reports ulcers. Photos of teeth are negatives at a low weight. Sensitivity and specificity are
   measured on MOD alone, where every photo shows a lesion.
 known_failures:
+  - MOD is its only source of lesions, so with that source left out only the text prompts remain.
   - It can neither diagnose cancer nor rule it out. It misses some cancers, and flags some other lesions.
   - It knows these five kinds only. Leukoplakia and other lesions get the nearest one, or none.
   - The photos come from the web at 256 x 256, mostly show advanced lesions, and have no stated histology.

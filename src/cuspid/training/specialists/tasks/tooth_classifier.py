@@ -51,9 +51,8 @@ def train(job: Job) -> None:
         targets = [sample.targets[column] for sample in samples if sample.weights[column]]
         if not (targets and min(targets) < 0.5 <= max(targets)):
             raise CuspidError(
-                f"The train split needs teeth with and without {task}. If your labels cover every "
-                f"case of it, import them with '--exhaustive {task}'. To leave it out, name the "
-                "others with '--set conditions=A,B'."
+                f"The train split needs teeth with and without {task}. Add a dataset that labels "
+                "it, or leave it out with --set conditions=A,B."
             )
     network = new_network(job, lambda: ToothNet(len(tasks)))
     first = [sample for sample in samples if not sample.is_held_out] or samples

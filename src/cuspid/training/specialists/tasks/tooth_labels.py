@@ -43,7 +43,8 @@ class LabelledTeeth:
         targets, looked_for = np.full(len(self.places), np.nan), self.looked_for[entry.source]
         if not self.is_judged(task) or (task not in looked_for and task not in entry.item.absent):
             return targets
-        if entry.locates_all(task):
+        located = all(label.box or label.tooth for label in entry.labels(task))
+        if entry.locates_all(task) or (located and _HEALTHY not in looked_for):
             targets[:] = 0
         elif _HEALTHY in looked_for:  # then every boxed tooth is one that a labeller judged
             boxed = {self.place_of(label) for label in entry.item.labels}
