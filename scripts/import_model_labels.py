@@ -1,4 +1,4 @@
-"""Turn the model labels under labels/ into datasets, one for each source of images.
+"""Turn the labels in DATA_FOLDER/model_labels into datasets, one for each source of images.
 
 Usage: python scripts/import_model_labels.py DATA_FOLDER OUT_FOLDER
 Run it after import_public_sets.sh, whose `dc1000` it splits as the labels are split.
@@ -16,7 +16,6 @@ from cuspid.datasets.format import Dataset, Header, Item, Label, load_dataset, r
 
 Row = dict[str, Any]
 
-LABELS = Path(__file__).parent.parent / "labels"
 SOURCES = {
     "ufba425": ("UFBA-425, Budagam et al., arXiv 2406.03747", "Apache-2.0"),
     "paraguay": ("inferred to be Román et al., doi 10.3390/s21093110", "none stated"),
@@ -39,8 +38,9 @@ BITE = {
 }
 
 
-def read_rows(name: str) -> list[Row]:
-    return list(map(json.loads, (LABELS / name).read_text(encoding="utf-8").splitlines()))
+def read_rows(data: Path, name: str) -> list[Row]:
+    text = (data / "model_labels" / name).read_text(encoding="utf-8")
+    return list(map(json.loads, text.splitlines()))
 
 
 def item_of(row: Row, data: Path, folder: Path, **fields: Any) -> Item:
@@ -62,7 +62,7 @@ def save(folder: Path, sources: list[str], table: str, items: list[Item], **fiel
         name=folder.name,
         source="; ".join(SOURCES[source][0] for source in sources),
         licence="; ".join(SOURCES[source][1] for source in sources),
-        labelled_by=f"model-labelled, in labels/{table}",
+        labelled_by=f"model-labelled, in model_labels/{table}",
         model_labelled=True,
         **fields,
     )
@@ -83,7 +83,7 @@ def tooth_label(finding: Row) -> Label:
 
 def panoramics(data: Path, out: Path) -> None:
     """The val split has too few rare findings to measure, so every tenth train film joins it."""
-    rows = read_rows("panoramics.jsonl")
+    rows = read_rows(data, "panoramics.jsonl")
     for number, row in enumerate(rows):
         row["film_split"] = "val" if number % 5 == 0 else row["split"]
         row["split"] = "val" if number % 10 == 0 else row["split"]
@@ -132,7 +132,7 @@ def photo_labels(row: Row) -> list[Label]:
 
 
 def photos(data: Path, out: Path) -> None:
-    rows = read_rows("photos.jsonl")
+    rows = read_rows(data, "photos.jsonl")
     named = {finding["condition"] for row in rows for finding in row["findings"]}
     for source, own in by_source(rows).items():
         folder, items = out / f"{source}_photos", []
