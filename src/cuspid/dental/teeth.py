@@ -49,6 +49,13 @@ def arch_of(fdi: str) -> tuple[str, ...]:
     return UPPER if is_upper(fdi) else LOWER
 
 
+def either_side(fdi: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The other permanent teeth of its jaw, to the right and to the left, the nearest first."""
+    arch = arch_of(fdi)
+    index = arch.index(fdi)
+    return arch[:index][::-1], arch[index + 1 :]
+
+
 def mirrored(fdi: str) -> str:
     """The same tooth on the other side."""
     return "21436587"[int(fdi[0]) - 1] + fdi[1]

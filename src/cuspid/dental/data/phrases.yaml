@@ -338,12 +338,6 @@ types_from_members:
 class_against_incisors:
   en: "The likeliest is {answer}, but the incisors do not stand that way, so no class is given."
   zh: "最可能为{answer}，但切牙关系与之不符，因此不给出分类。"
-found_angles_classification:
-  en: "The first molars were located and classified on a close-up. A quarter cusp off counts as class II or III."
-  zh: "已定位第一磨牙并对局部图像分类。偏离四分之一牙尖即计为II类或III类。"
-found_canine_relationship:
-  en: "The canines were located and classified on a close-up. A quarter cusp off counts as class II or III."
-  zh: "已定位尖牙并对局部图像分类。偏离四分之一牙尖即计为II类或III类。"
 hidden_angles_classification:
   en: "The first molars were not found in occlusion: they may be hidden, out of the frame or missing. No class is given."
   zh: "未找到处于咬合状态的第一磨牙：可能被遮挡、不在画面内或缺失，故不作分类。"

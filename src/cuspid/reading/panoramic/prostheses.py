@@ -8,7 +8,7 @@ import numpy as np
 from cuspid.dental.evidence import Evidence, ImageScore, Located, coded
 from cuspid.dental.geometry import bounds
 from cuspid.dental.report import Finding, Site
-from cuspid.dental.teeth import PERMANENT, arch_of
+from cuspid.dental.teeth import PERMANENT, either_side
 from cuspid.reading.rating import from_sites, rated
 from cuspid.specialists.panoramic.arch import sizes_of
 from cuspid.specialists.panoramic.gaps import gap_numbers
@@ -89,8 +89,7 @@ class Prostheses:
         holders = {site.tooth: site for site in crowned + self.sites.get(IMPLANT, []) if site.tooth}
         taken, abutments = self.dentition.teeth.keys() | holders.keys(), {}
         for fdi in pontics:
-            arch, index = arch_of(fdi), arch_of(fdi).index(fdi)
-            for side in (arch[:index][::-1], arch[index + 1 :]):
+            for side in either_side(fdi):
                 # One number may be free beside a pontic that spans two places.
                 beyond = [own for own in side if own not in pontics][:2]
                 if (nearest := next((own for own in beyond if own in taken), None)) in holders:

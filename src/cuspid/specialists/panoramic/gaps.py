@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from cuspid.dental.geometry import Box, Point, bounds, centre
-from cuspid.dental.teeth import LOWER, PERMANENT, UPPER, arch_of, is_third_molar
+from cuspid.dental.teeth import LOWER, PERMANENT, UPPER, either_side, is_third_molar
 from cuspid.specialists.logits import softmax
 from cuspid.specialists.panoramic.arch import Sizes, crown_of, sizes_of, usual_place, usual_width
 from cuspid.specialists.panoramic.teeth import Dentition
@@ -67,9 +67,7 @@ def find_gaps(dentition: Dentition) -> list[Gap]:
 
 def _neighbours_in_doubt(fdi: str, dentition: Dentition) -> float:
     """Most teeth that seem missing were found, and given their neighbour's number."""
-    arch, index = arch_of(fdi), arch_of(fdi).index(fdi)
-    sides = (arch[:index][::-1], arch[index + 1 :])
-    nearest = (next((n for n in side if n in dentition.teeth), None) for side in sides)
+    nearest = (next((n for n in side if n in dentition.teeth), None) for side in either_side(fdi))
     least = min((dentition.teeth[n].confidence for n in nearest if n), default=1)
     # Third molars are often absent, and a doubt about them would fill every report.
     return 0.0 if is_third_molar(fdi) else float(np.interp(least, [0.82, 0.95], [0.45, 0]))

@@ -1,6 +1,6 @@
 """From scores on unseen images to a calibration, a measured performance and a card's metrics."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -12,7 +12,7 @@ from cuspid.specialists.frames import Array
 from cuspid.specialists.manifest import Manifest
 from cuspid.stats.calibration import auroc, calibration_error, platt, resampled, uncertain_band
 from cuspid.stats.confusion import binary_rates
-from cuspid.stats.intervals import Estimate
+from cuspid.stats.intervals import Estimate, bootstrap, f1, ratio
 from cuspid.training.specialists.job import Entry, Job
 
 FOLDS = 5
@@ -20,6 +20,9 @@ UNFAMILIAR_SHARE = 0.01
 """Of the validation images, those furthest from the training images get a warning."""
 AT_CHANCE = 0.65
 """A task with a lower AUROC is not reported at all."""
+
+Counts = Iterator[tuple[str, tuple[int, ...]]]
+"""Each measure of one image, with the two counts of a share or the three of an F1."""
 
 
 class CardMetric(NamedTuple):
@@ -52,6 +55,15 @@ class Answered(NamedTuple):
 
 def observe(entry: Entry, task: str, truth: bool, score: float | None = None) -> Observation:
     return Observation(task, entry.source, str(entry.path), truth, score)
+
+
+def counted_metrics(counts: Mapping[tuple[str, str], list[tuple[int, ...]]]) -> list[CardMetric]:
+    """From the `Counts` of every val image, gathered by source and measure."""
+    metrics = []
+    for (source, name), rows in counts.items():
+        estimate = bootstrap(rows, f1 if len(rows[0]) == 3 else ratio)
+        metrics.append(CardMetric(name, f"{source} val, {len(rows)} images", estimate))
+    return metrics
 
 
 def calibration_for(observations: list[Observation]) -> Calibration | None:

@@ -64,6 +64,11 @@ class Job:
     def folder(self) -> Path:
         return self.out / self.recipe.trains
 
+    @cached_property
+    def looked_for(self) -> dict[str, set[str]]:
+        """By dataset, the conditions that its labellers looked for."""
+        return {dataset.header.name: labelled_in(dataset) for dataset in self.datasets}
+
     def entries(self, split: Split, *views: View) -> list[list[Entry]]:
         """The items of a split that have one of these views, grouped by dataset."""
         groups = (

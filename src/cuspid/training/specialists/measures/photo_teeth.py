@@ -1,7 +1,6 @@
 """Measuring the outlines and numbers of teeth, and the outlines of lesions, on photos."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -9,31 +8,22 @@ import numpy as np
 from cuspid.dental.geometry import bounds, iou
 from cuspid.specialists.frames import Array
 from cuspid.specialists.photo.teeth import SURE_NUMBER, PhotoTeeth, find_photo_teeth
-from cuspid.stats.intervals import bootstrap, f1, ratio
-from cuspid.training.specialists.assessment import CardMetric
-from cuspid.training.specialists.job import Job, labelled_in
+from cuspid.training.specialists.assessment import CardMetric, Counts, counted_metrics
+from cuspid.training.specialists.job import Job
 from cuspid.training.specialists.photos import LabelledPhoto, labelled_photos
 from cuspid.training.specialists.tasks.photo_outlines import lesion_outlines, tooth_outlines
 
-Counts = Iterator[tuple[str, tuple[int, ...]]]
-"""Each measure, with the two counts of a share or the three of an F1."""
 _SIDE = 384
 
 
 def measure(job: Job) -> list[CardMetric]:
     specialist, counts = job.trained(), defaultdict(list)
-    looked_for = {dataset.header.name: labelled_in(dataset) for dataset in job.datasets}
     for photo in filter(tooth_outlines, labelled_photos(job, "val")):
         found, source = find_photo_teeth(photo.encoded, specialist), photo.entries[0].source
-        lesions = [name for name in found.lesions if name in looked_for[source]]
+        lesions = [name for name in found.lesions if name in job.looked_for[source]]
         for name, own in (*_teeth(photo, found), *_lesions(photo, found, lesions)):
             counts[source, name].append(own)
-    return [
-        CardMetric(
-            name, f"{source} val, {len(own)} images", bootstrap(own, f1 if own[0][2:] else ratio)
-        )
-        for (source, name), own in counts.items()
-    ]
+    return counted_metrics(counts)
 
 
 def _teeth(photo: LabelledPhoto, found: PhotoTeeth) -> Counts:

@@ -11,31 +11,27 @@ from cuspid.specialists.panoramic.arch import sizes_of
 from cuspid.specialists.panoramic.gaps import find_gaps
 from cuspid.specialists.panoramic.objects import IMPLANT, PONTIC, find_peaks
 from cuspid.specialists.panoramic.teeth import Dentition, find_teeth
-from cuspid.stats.intervals import bootstrap, f1, ratio
 from cuspid.training.specialists.assessment import (
     Answered,
     Assessment,
     CardMetric,
+    Counts,
     Observation,
+    counted_metrics,
     cross_validated,
     observe,
 )
 from cuspid.training.specialists.films import LabelledFilm, labelled_films
-from cuspid.training.specialists.job import Entry, Job, labelled_in
+from cuspid.training.specialists.job import Entry, Job
 from cuspid.training.specialists.tasks.teeth import objects_on
-
-Counts = Iterator[tuple[str, tuple[int, ...]]]
-"""Each measure, with the two counts of a share or the three of an F1."""
 
 
 def measure(job: Job) -> list[CardMetric]:
     specialist = job.trained()
-    network, assessment = (
-        job.cached(specialist.model),
-        Assessment(job, specialist.manifest, "tooth"),
-    )
+    network = job.cached(specialist.model)
+    assessment = Assessment(job, specialist.manifest, "tooth")
     # A set that also boxes healthy teeth draws round whole teeth, not round lesions.
-    boxing = {own.header.name for own in job.datasets if "normality" in labelled_in(own)}
+    boxing = {source for source, tasks in job.looked_for.items() if "normality" in tasks}
     counts = defaultdict(list)
     absences: list[Answered] = []
     objects: dict[str, list[Observation]] = defaultdict(list)
@@ -54,9 +50,7 @@ def measure(job: Job) -> list[CardMetric]:
                 counts[entry.source, "Boxed teeth found at IoU ≥ 0.4"].append((hits, len(boxes)))
         for name in (IMPLANT, PONTIC):
             objects[name] += _objects(film, found, name)
-    for (source, name), rows in counts.items():
-        estimate = bootstrap(rows, f1 if rows[0][2:] else ratio)
-        assessment.metrics.append(CardMetric(name, f"{source} val, {len(rows)} images", estimate))
+    assessment.metrics += counted_metrics(counts)
     assessment.rate_each(absences)
     for name, observations in objects.items():
         if name in specialist.manifest.tasks and assessment.calibrate(name, observations):

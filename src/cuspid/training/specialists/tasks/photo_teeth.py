@@ -25,7 +25,7 @@ from cuspid.specialists.photo.teeth import (
     TOOTH,
 )
 from cuspid.training.specialists.augment import log_uniform
-from cuspid.training.specialists.job import Job, labelled_in
+from cuspid.training.specialists.job import Job
 from cuspid.training.specialists.networks import PhotoTeethNet
 from cuspid.training.specialists.photos import LabelledPhoto, labelled_photos
 from cuspid.training.specialists.stages import new_network, run_stage
@@ -48,8 +48,9 @@ class OutlinedPhoto:
 
 
 def train(job: Job) -> None:
-    looked_for = {dataset.header.name: labelled_in(dataset) for dataset in job.datasets}
-    photos = [_outlined(p, looked_for) for p in labelled_photos(job, "train") if tooth_outlines(p)]
+    photos = [
+        _outlined(p, job.looked_for) for p in labelled_photos(job, "train") if tooth_outlines(p)
+    ]
     numbered = [photo for photo in photos if photo.numbers.max() > IGNORE]
     if not numbered:
         raise CuspidError(

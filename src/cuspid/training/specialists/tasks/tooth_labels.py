@@ -12,7 +12,7 @@ from cuspid.specialists.panoramic.teeth import Dentition, find_teeth
 from cuspid.specialists.panoramic.tooth_classifier import IN_CHILDREN
 from cuspid.specialists.panoramic.tooth_crops import Place, places_of
 from cuspid.training.specialists.films import LabelledFilm, box_under, labelled_films
-from cuspid.training.specialists.job import Entry, Job, labelled_in
+from cuspid.training.specialists.job import Entry, Job
 
 UNCERTAIN = 0.5
 """The target for a label that is marked uncertain."""
@@ -69,6 +69,5 @@ class LabelledTeeth:
 
 def labelled_teeth(job: Job, split: Split, source: str | None = None) -> Iterator[LabelledTeeth]:
     network = job.cached(job.specialists()["teeth"].model)
-    looked_for = {dataset.header.name: labelled_in(dataset) for dataset in job.datasets}
     for film in labelled_films(job, split, source):
-        yield LabelledTeeth(film, find_teeth(film.grey, network), looked_for)
+        yield LabelledTeeth(film, find_teeth(film.grey, network), job.looked_for)
