@@ -62,6 +62,21 @@ def test_a_local_chat_sees_the_image_streams_and_follows_up(tmp_path):
     assert chat.ask("Say that again.").prompt_tokens > first.prompt_tokens
 
 
+def test_the_shipped_adapter_tells_ulcers_from_caries(data):
+    chosen = {
+        name: sorted((data / "oral_diseases/val" / name).iterdir())[:3]
+        for name in ("Mouth Ulcer", "Caries")
+    }
+    said = {
+        name: sum(
+            cuspid.ask(path, "Is there an ulcer?", model="cuspid-vl").text.startswith("Yes")
+            for path in paths
+        )
+        for name, paths in chosen.items()
+    }
+    assert said["Mouth Ulcer"] >= 2 and said["Caries"] <= 1
+
+
 def test_the_shipped_adapter_describes_the_image_that_it_is_given(data):
     photo = min((data / "oral_diseases/val/Caries").iterdir())
     of_photo, of_film = (

@@ -1,4 +1,4 @@
-# The shipped adapter, in about two hours on two CPU cores. It needs photos with meta-labels.
+# The shipped adapter, in about four hours on two CPU cores. It needs photos with meta-labels.
 model: HuggingFaceTB/SmolVLM-256M-Instruct
 rank: 12
 projector_rank: 48
@@ -11,7 +11,7 @@ save_minutes: 3
 preset: {asks_for_boxes: false, takes_evidence: false, max_tokens: 256}
 
 stages:
-  sft:
+  sft: &sft
     data:
       - {stage: sft, kinds: [imported], take: 8500}
       - {stage: sft, kinds: [classes], langs: [en], take: 2000}
@@ -34,5 +34,24 @@ stages:
     pack: 512
     batch: 2
     epochs: 0.8
+  practice:
+    <<: *sft
+    data:
+      - {stage: sft, kinds: [imported], take: 9200}
+      - {stage: sft, kinds: [classes], langs: [en], take: 2200}
+      - {stage: alignment, kinds: [captions], langs: [en], views: *photos, take: 2200}
+      - {stage: sft, kinds: [vqa], langs: [en], take: 1400}
+      - {stage: sft, kinds: [yes_no], langs: [en], views: *photos, take: 4800}
+      - {stage: sft, kinds: [yes_no], langs: [en], views: *photos, take: 2000, balance: true}
+      - {stage: sft, kinds: [reasons], langs: [en], views: *photos, take: 400}
+      - {stage: sft, kinds: [trace, verdicts], views: *photos, take: 120, reword: true}
+      - {stage: sft, kinds: [yes_no], langs: [zh], views: *photos, take: 200}
+      - {stage: sft, kinds: [reasons], langs: [zh], views: *photos, take: 60}
+      - {stage: alignment, kinds: [captions], langs: [zh], take: 30}
+      - {stage: [alignment, sft], kinds: [names, verdicts, yes_no], langs: [en], views: [panoramic], images: 10}
+    head_start: false
+    learning_rate: 1.5e-3
+    warmup: 0.02
+    epochs: 1
 
 measure: {langs: [en], views: *photos, share: 0.1, questions: 120, choices: 100, lists: 30, traces: 5, max_tokens: 200, batch: 10}
